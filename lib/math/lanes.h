@@ -1,0 +1,89 @@
+/*
+ * The part of math/kernel.h that makes `real` the widest vector of this instruction set, for long generated kernels
+ * that a vectoriser would give up on.  Arithmetic and comparisons are those of GNU C vectors.
+ *
+ * gcc is given its x86 builtins by name: <immintrin.h> takes longer to parse than a small kernel takes to compile.
+ */
+#pragma once
+
+#if defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+#define LANES (VECTOR_BYTES / BY_PRECISION(4, 8))
+
+typedef scalar real __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef scalar_bits real_bits __attribute__((vector_size(VECTOR_BYTES)));
+
+#define SPLAT(x) ((x) - (real){ 0 })
+#define SELECT(condition, a, b) lanes_select((real_bits)(condition), a, b)
+#define MAD(a, b, c) lanes_mad(a, b, c)
+
+#if defined(__x86_64__) && !defined(__clang__)
+#define X86_NAME(operation, width) \
+	BY_PRECISION(__builtin_ia32_##operation##ps##width, __builtin_ia32_##operation##pd##width)
+#if VECTOR_BYTES == 64
+#define X86_UNARY(operation, a) X86_NAME(operation, 512_mask)(a, a, -1, 4)
+#define X86_BINARY(operation, a, b) X86_NAME(operation, 512_mask)(a, b, a, -1, 4)
+#define X86_MAD(a, b, c) X86_NAME(vfmadd, 512_mask)(a, b, c, -1, 4)
+#elif VECTOR_BYTES == 32
+#define X86_UNARY(operation, a) X86_NAME(operation, 256)(a)
+#define X86_BINARY(operation, a, b) X86_NAME(operation, 256)(a, b)
+#define X86_MAD(a, b, c) X86_NAME(vfmadd, 256)(a, b, c)
+#else
+#define X86_UNARY(operation, a) X86_NAME(operation, )(a)
+#define X86_BINARY(operation, a, b) X86_NAME(operation, )(a, b)
+#define X86_MAD(a, b, c) X86_NAME(vfmadd, )(a, b, c)
+#endif
+#endif
+
+KERNEL real lanes_select(real_bits mask, real a, real b)
+{
+	return (real)((real_bits)b ^ (((real_bits)a ^ (real_bits)b) & mask));
+}
+
+KERNEL real lanes_mad(real a, real b, real c)
+{
+#if !defined(KERNEL_FUSED)
+	return a * b + c;
+#elif defined(X86_MAD)
+	return X86_MAD(a, b, c);
+#else
+	for (int lane = 0; lane < LANES; lane++)
+		c[lane] = R(fma)(a[lane], b[lane], c[lane]);
+	return c;
+#endif
+}
+
+/* Both keep a NaN in x. */
+KERNEL real at_least(real x, real low)
+{
+#ifdef X86_BINARY
+	return X86_BINARY(max, low, x);
+#else
+	return SELECT(low > x, low, x);
+#endif
+}
+
+KERNEL real at_most(real x, real high)
+{
+#ifdef X86_BINARY
+	return X86_BINARY(min, high, x);
+#else
+	return SELECT(high < x, high, x);
+#endif
+}
+
+KERNEL real kernel_sqrt(real x)
+{
+#ifdef X86_UNARY
+	return X86_UNARY(sqrt, x);
+#else
+	for (int lane = 0; lane < LANES; lane++)
+		x[lane] = R(sqrt)(x[lane]);
+	return x;
+#endif
+}
