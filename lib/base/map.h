@@ -3,6 +3,7 @@
 #pragma once
 #include "base/alloc.h"
 #include "base/buffer.h"
+#include <stdbool.h>
 #include <stdint.h>
 
 struct map {

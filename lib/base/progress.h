@@ -12,6 +12,9 @@ void progress_start(const char *label, double total);
 void progress_add(double amount);
 void progress_end(void);
 
+/* Clear the line, before other text goes to the terminal. */
+void progress_erase(void);
+
 /* Time from now on counts towards this phase; a name may recur, and must outlive the run.  From one thread only. */
 void stats_phase(const char *name);
 
