@@ -104,7 +104,7 @@ static const char *scan_real(const char *at, double *value)
 		at++;
 	int minus_length = *at == '-' ? 1 : *at == MINUS_SIGN[0] && text_starts(at, MINUS_SIGN) ? 3 : 0;
 
-	at += minus_length + (*at == '+');
+	at += minus_length ? minus_length : *at == '+';
 	if (!isdigit((unsigned char)*at) && *at != '.')
 		return NULL;
 	const char *end = scan_short_decimal(at, value);

@@ -92,8 +92,7 @@ static bool is_row_of(const struct candidate *above, const struct candidate *bel
 	if (above->is_comment)
 		return fits && row.has_number;
 	if (cell_count == 1 || above->header.separator == ' ')
-		return fits &&
-		       (row.has_number || below->header.separator == above->header.separator || below->width == 1);
+		return fits && (row.has_number || below->header.separator == ' ' || below->width == 1);
 	return fits || row.has_number;
 }
 
