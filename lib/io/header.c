@@ -116,10 +116,6 @@ int header_read(struct input *in, const struct column *wanted, struct header *he
 	int status, titles = 0;
 
 	while ((status = input_line(in, &line, e)) > 0) {
-		if (strchr(line, '\r')) {
-			status = input_fail(in, e, "lines end in CR alone; save the file with LF or CRLF line ends");
-			break;
-		}
 		struct candidate new = candidate_of(line, wanted);
 
 		if (new.width && !new.is_comment && is_plausible(&held, &new) && is_row_of(&held, &new, line)) {

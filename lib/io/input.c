@@ -23,6 +23,7 @@ struct input {
 	size_t next;
 	uint64_t offset;
 	int64_t line_number;
+	char line_end; /* LF, or CR if the first line ends in that alone */
 
 	char *packed; /* NULL unless gzipped */
 	z_stream gzip;
@@ -65,6 +66,7 @@ struct input *input_open(const char *path, struct error *e)
 	struct input *in = NEW(struct input, 1);
 
 	*in = (struct input){ .fd = fd, .name = alloc_text(path ? path : "stdin"), .is_file = S_ISREG(status.st_mode) };
+	in->line_end = '\n';
 	buffer_clear(&in->window);
 	return in;
 }
@@ -229,7 +231,7 @@ ssize_t input_read(struct input *in, void *bytes, size_t size, struct error *e)
 	return (ssize_t)done;
 }
 
-/* The length of the next line with its LF, if it has one; 0 at the end. */
+/* The length of the next line with its end, if it has one; 0 at the end. */
 static ssize_t line_length(struct input *in, struct error *e)
 {
 	for (ssize_t searched = 0;;) {
@@ -238,8 +240,13 @@ static ssize_t line_length(struct input *in, struct error *e)
 
 		if (count <= searched)
 			return count;
-		const char *end = memchr(bytes + searched, '\n', count - searched);
+		const char *end = memchr(bytes + searched, in->line_end, count - searched);
+		const char *cr = in->line_number ? NULL : memchr(bytes, '\r', end ? end - bytes : count - 1);
 
+		if (cr && cr[1] != '\n' && cr[1] != '\r') {
+			in->line_end = '\r';
+			end = cr;
+		}
 		if (end)
 			return end + 1 - bytes;
 		if (count > LINE_MAX_BYTES)

@@ -30,8 +30,8 @@ void input_skip(struct input *, size_t size);
 ssize_t input_read(struct input *, void *bytes, size_t size, struct error *e);
 
 /*
- * The next line of text, without LF or CRLF or a byte-order mark; the caller may change it, until the next call.
- * Returns 1, 0 at the end, or -1.  UTF-16, binary data and lines of over 256 MB are refused.
+ * The next line of text, without its LF, CRLF or CR, or a byte-order mark; the caller may change it, until the next
+ * call. Returns 1, 0 at the end, or -1.  UTF-16, binary data and lines of over 256 MB are refused.
  */
 int input_line(struct input *, char **line, struct error *e);
 

@@ -172,6 +172,18 @@ static int split_quoted(struct table *t, char *line, struct error *e)
 			  : error_set(e, "%s:%lld: a quote is never closed", input_name(t->input), (long long)first);
 }
 
+/* A spreadsheet's error in the first column is a bad cell, and its row must not vanish as a comment. */
+static bool is_comment(const char *line)
+{
+	static const char *const errors[] = { "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!" };
+
+	line += strspn(line, " ");
+	for (size_t i = 0; *line == '#' && i < COUNT_OF(errors); i++)
+		if (text_starts(line, errors[i]))
+			return false;
+	return *line == '#';
+}
+
 static int next_cells(struct table *t, struct error *e)
 {
 	char *line = t->header.next_line;
@@ -186,7 +198,7 @@ static int next_cells(struct table *t, struct error *e)
 	do {
 		if ((status = input_line(t->input, &line, e)) <= 0)
 			return status;
-	} while (line[strspn(line, " ")] == '#');
+	} while (is_comment(line));
 	return strchr(line, '"') ? split_quoted(t, line, e) : cells_split(line, t->header.separator, &t->cells);
 }
 

@@ -21,7 +21,7 @@ refuses() {
 		'\xef\xbb\xbf"t","V"\n"0.5","-80"\n' '\nt,V,,\n,,,\n\n0.5,-80,,\n' '#t\tV\n0.5\t-80\n' \
 		'# t and V of a cell\n# t V\n# more\n0.5 -80\n' 'A plot of t and V\nt,V\n0.5,-80\n' \
 		'Results, 2026,\n\nt_s,V,x\n# note\n0.5,-80,1\n' 'sep=;\ntime (s);V [mV]\n0,5;\xe2\x88\x9280\n' \
-		',t,V\n1,0.5,-80\n' 't, V\n"0,5", -80\nt, V\n' 't,V\nt,V\n5e-1,-8E1\n'; do
+		't,V\r0.5,-80\r' ',t,V\n1,0.5,-80\n' 't, V\n"0,5", -80\nt, V\n' 't,V\nt,V\n5e-1,-8E1\n'; do
 		reads "$text" "0.5 -80"
 	done
 }
@@ -51,7 +51,7 @@ refuses() {
 	refuses 't,V\n1,\n' "table:2: column V is empty"
 	refuses '1,2\n3,4\n' "no header"
 	refuses '\xff\xfet\0,\0V\0\n\0' "save it as UTF-8"
-	refuses 't,V\r1,2\r' "CR alone"
+	refuses 't,V\n1,2\n#DIV/0!,2\n' 'table:3: column t: "#DIV/0!" is not a number'
 	refuses '' "the table is empty"
 }
 
