@@ -1,0 +1,6 @@
+#include "kernel_checks.h"
+
+int main(void)
+{
+	return check_kernel();
+}
