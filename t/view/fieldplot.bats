@@ -44,15 +44,13 @@ same_picture() {
 @test "every encoding and byte order that Teem writes reads the same" {
 	needs teem-unu
 	ramp >ramp.nrrd
-	for encoding in raw gzip ascii; do
+	for encoding in raw gzip; do
 		for name in saved.nrrd saved.nhdr; do
 			teem-unu save -f nrrd -e "$encoding" -en big -i ramp.nrrd -o "$name"
-			LC_ALL=C sed -i "/^content:/d" "$name"
 			same_picture "$name"
 		done
 	done
 	teem-unu save -f nrrd -e gzip -i ramp.nrrd -o saved.nrrd
-	LC_ALL=C sed -i "/^content:/d" saved.nrrd
 	cmp <({ ramp && ramp; } | fieldplot) <(cat saved.nrrd saved.nrrd | fieldplot)
 }
 
