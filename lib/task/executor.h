@@ -80,7 +80,7 @@ struct executor;
 struct executor *executor_open(const struct executor_options *, struct error *e);
 int executor_serve(const struct executor_options *, struct error *e);
 
-/* On this process's own slots, whatever the other ranks do. */
+/* On this process's own slots.  Ranks that share a host share out its GPUs only after hosts_survey(). */
 struct executor *executor_open_local(const struct executor_options *, struct error *e);
 
 /* End what still runs: TERM, and KILL after 0.35 s. */
