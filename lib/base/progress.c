@@ -34,6 +34,12 @@ void progress_start(const char *label, double total)
 	progress.wanted = !cli_quiet && !leave_hooks.silent && isatty(STDERR_FILENO);
 }
 
+void progress_force(void)
+{
+	progress.wanted = !leave_hooks.silent;
+	progress.due_s = 0;
+}
+
 static void draw(double elapsed_s)
 {
 	progress.on_screen = true;

@@ -8,6 +8,9 @@ double clock_s(void);
 /* After a second, shows the share done and the time left; with a total of 0, the amount done. */
 void progress_start(const char *label, double total);
 
+/* After progress_start(): show it even when stderr is no terminal, because the user asked. */
+void progress_force(void);
+
 /* Any thread may call it, up to some million times a second. */
 void progress_add(double amount);
 void progress_end(void);

@@ -51,6 +51,15 @@ static int open_file(const char *path, struct stat *status, struct error *e)
 	return -1;
 }
 
+struct input *input_of_bytes(const char *name, const void *bytes, size_t size)
+{
+	struct input *in = NEW(struct input, 1);
+
+	*in = (struct input){ .fd = -1, .name = alloc_text(name), .ended = true, .line_end = '\n' };
+	buffer_append(&in->window, bytes, size);
+	return in;
+}
+
 struct input *input_open(const char *path, struct error *e)
 {
 	struct stat status = { 0 };
@@ -63,11 +72,11 @@ struct input *input_open(const char *path, struct error *e)
 		return NULL;
 	if (S_ISFIFO(status.st_mode))
 		fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES);
-	struct input *in = NEW(struct input, 1);
+	struct input *in = input_of_bytes(path ? path : "stdin", NULL, 0);
 
-	*in = (struct input){ .fd = fd, .name = alloc_text(path ? path : "stdin"), .is_file = S_ISREG(status.st_mode) };
-	in->line_end = '\n';
-	buffer_clear(&in->window);
+	in->fd = fd;
+	in->is_file = S_ISREG(status.st_mode);
+	in->ended = false;
 	return in;
 }
 
@@ -77,7 +86,8 @@ void input_close(struct input *in)
 		return;
 	if (in->packed)
 		inflateEnd(&in->gzip);
-	close(in->fd);
+	if (in->fd >= 0)
+		close(in->fd);
 	buffer_free(&in->window);
 	free(in->packed);
 	free(in->name);

@@ -12,6 +12,9 @@ struct input;
 
 /* NULL or "-" is stdin. */
 struct input *input_open(const char *path, struct error *e);
+
+/* Read a copy of bytes that are already in memory. */
+struct input *input_of_bytes(const char *name, const void *bytes, size_t size);
 void input_close(struct input *);
 
 /* For messages: the path or "stdin"; the number of the last line given; bytes consumed, after decompression. */

@@ -103,15 +103,22 @@ static int place_columns(struct table *t, const struct column *wanted, struct er
 	return 0;
 }
 
-struct table *table_open(const char *path, const struct column *wanted, struct error *e)
+struct table *table_of_input(struct input *input, const struct column *wanted, struct error *e)
 {
 	struct table *t = NEW(struct table, 1);
 
-	if ((t->input = input_open(path, e)) && !header_read(t->input, wanted, &t->header, e) &&
-	    !place_columns(t, wanted, e))
+	t->input = input;
+	if (!header_read(input, wanted, &t->header, e) && !place_columns(t, wanted, e))
 		return t;
 	table_close(t);
 	return NULL;
+}
+
+struct table *table_open(const char *path, const struct column *wanted, struct error *e)
+{
+	struct input *input = input_open(path, e);
+
+	return input ? table_of_input(input, wanted, e) : NULL;
 }
 
 void table_close(struct table *t)

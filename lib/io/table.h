@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
+struct input;
 struct table;
 
 /* A column that the caller knows of.  Lists of them end with { 0 }. */
@@ -19,6 +20,9 @@ struct column {
  * columns follow in their own order.  wanted may be NULL.  A NULL path or "-" is stdin.
  */
 struct table *table_open(const char *path, const struct column *wanted, struct error *e);
+
+/* The same, on an input that the table then owns, also on failure. */
+struct table *table_of_input(struct input *, const struct column *wanted, struct error *e);
 void table_close(struct table *);
 
 /* Counts the wanted columns, present or not, and the others. */

@@ -1,6 +1,5 @@
 #include "par/launcher.h"
 #include "base/cli.h"
-#include "base/text.h"
 #include <stdlib.h>
 
 bool launcher_present(void)
@@ -23,21 +22,4 @@ void launcher_refuse_copies(const char *remedy)
 		if (count)
 			return;
 	}
-}
-
-bool launcher_owns(const char *variable)
-{
-	static const char *const prefixes[] = { "PMI_",
-						"PMIX_",
-						"MPI_LOCAL",
-						"HYDI_",
-						"OMPI_COMM_WORLD_",
-						"OMPI_MCA_ess",
-						"OMPI_MCA_orte_",
-						"SLURM_STEP_NUM_TASKS=" };
-
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (text_starts(variable, prefixes[i]))
-			return true;
-	return false;
 }
