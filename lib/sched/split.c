@@ -1,6 +1,6 @@
 /*
  * Worker r finishes its nth item at n / speed[r], and the best split takes the earliest of all those moments.
- * Water-filling brackets the last one so closely that about two moments per worker are in doubt; these are sorted
+ * Water-filling brackets the last one so closely that about two moments per worker are in doubt; these are compared
  * with exact arithmetic.
  */
 #include "sched/split.h"
@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "math/random.h"
 
 #define ROUNDING_MARGIN (16 * LDBL_EPSILON)
 
@@ -50,12 +51,37 @@ static int compare_times(const struct moment *a, const struct moment *b)
 	return compare_close_products(a->nth, b->speed, b->nth, a->speed);
 }
 
-static int compare_moments(const void *left, const void *right)
+static bool precedes(const struct moment *a, const struct moment *b)
 {
-	const struct moment *a = left, *b = right;
 	int order = compare_times(a, b);
 
-	return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
+	return order ? order < 0 : a->rank < b->rank;
+}
+
+/* Hoare's selection: brings the `wanted` earliest moments to the front, in no order. */
+static void select_earliest(struct moment *moment, size_t count, size_t wanted)
+{
+	struct random random = random_stream(1, 0);
+
+	while (wanted > 0 && wanted < count) {
+		struct moment pivot = moment[random_below(&random, count)];
+		size_t earlier = 0;
+
+		for (size_t i = 0; i < count; i++) {
+			struct moment candidate = moment[i];
+
+			moment[i] = moment[earlier];
+			moment[earlier] = candidate;
+			earlier += precedes(&candidate, &pivot);
+		}
+		if (earlier > wanted) {
+			count = earlier;
+		} else {
+			moment += earlier;
+			count -= earlier;
+			wanted -= earlier;
+		}
+	}
 }
 
 static bool scale_to_whole(const struct workers *workers, double scale, double *whole)
@@ -112,7 +138,7 @@ static void split_exactly(uint64_t items, const struct workers *workers, uint64_
 	for (size_t rank = 0; rank < workers->count; rank++)
 		for (uint64_t nth = items_done_by(workers, rank, late); nth > count[rank]; nth--)
 			*next++ = (struct moment){ nth, worker_speed(workers, rank), rank };
-	qsort(moment, doubtful, sizeof *moment, compare_moments);
+	select_earliest(moment, doubtful, items);
 	for (size_t i = 0; i < items; i++)
 		count[moment[i].rank]++;
 	free(moment);

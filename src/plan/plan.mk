@@ -1,0 +1,3 @@
+$(call feature,METIS,metis.h,METIS_PartGraphKway,-lmetis,libmetis-dev,schedplan map)
+PACKAGES.validate += jq
+USES.plan += stealrun
