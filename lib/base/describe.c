@@ -1,6 +1,7 @@
 /* The option table as --help, and as a list for the manual. */
 #include "base/buffer.h"
 #include "base/options.h"
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -87,14 +88,17 @@ void describe_help(const struct cli *cli, const struct opt *options)
 	buffer_free(&text);
 }
 
+/* In roff, each sentence starts a line. */
 static void put_roff_line(const char *text)
 {
 	fputs("\\&", stdout);
-	for (; *text; text++)
-		if (*text == '\\')
+	for (const char *at = text; *at; at++)
+		if (*at == '\\')
 			fputs("\\e", stdout);
+		else if (*at == ' ' && at > text && at[-1] == '.' && isupper((unsigned char)at[1]))
+			fputs("\n\\&", stdout);
 		else
-			putchar(*text);
+			putchar(*at);
 	putchar('\n');
 }
 
