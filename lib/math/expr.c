@@ -104,7 +104,7 @@ int expr_if(struct expr_graph *graph, int condition, int then, int otherwise)
 	return expr_make(graph, EXPR_IF, (int[3]){ condition, then, otherwise });
 }
 
-void expr_evaluate(const struct expr_graph *graph, const double *inputs, double *values)
+void expr_evaluate_rounding(const struct expr_graph *graph, const double *inputs, const bool *in_float, double *values)
 {
 	for (size_t i = 0; i < graph->nodes.count; i++) {
 		const struct expr_node *node = &graph->nodes.items[i];
@@ -116,7 +116,14 @@ void expr_evaluate(const struct expr_graph *graph, const double *inputs, double 
 			values[i] = inputs[at[0]];
 		else
 			values[i] = operate(node->op, values[at[0]], values[at[1]], values[at[2]]);
+		if (in_float && in_float[i])
+			values[i] = (float)values[i];
 	}
+}
+
+void expr_evaluate(const struct expr_graph *graph, const double *inputs, double *values)
+{
+	expr_evaluate_rounding(graph, inputs, NULL, values);
 }
 
 int *expr_count_uses(const struct expr_graph *graph, const int *roots, int root_count)

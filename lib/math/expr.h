@@ -4,6 +4,7 @@
  */
 #pragma once
 #include "base/map.h"
+#include <stdbool.h>
 
 /* A comparison gives 1 or 0, and a condition holds when it is not 0. */
 // clang-format off
@@ -43,6 +44,9 @@ int expr_if(struct expr_graph *, int condition, int then, int otherwise);
 
 /* Give every node its value. */
 void expr_evaluate(const struct expr_graph *, const double *inputs, double *values);
+
+/* The same, but the marked nodes are rounded to float: what would single precision do? */
+void expr_evaluate_rounding(const struct expr_graph *, const double *inputs, const bool *in_float, double *values);
 
 /* For each node, how many of the roots and of the nodes that they need use it.  The caller frees the array. */
 int *expr_count_uses(const struct expr_graph *, const int *roots, int root_count);

@@ -15,7 +15,7 @@
 #endif
 #define LANES (VECTOR_BYTES / BY_PRECISION(4, 8))
 
-typedef scalar real __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef scalar real __attribute__((vector_size(VECTOR_BYTES)));
 typedef scalar_bits real_bits __attribute__((vector_size(VECTOR_BYTES)));
 
 #define SPLAT(x) ((x) - (real){ 0 })
@@ -42,7 +42,11 @@ typedef scalar_bits real_bits __attribute__((vector_size(VECTOR_BYTES)));
 
 KERNEL real lanes_select(real_bits mask, real a, real b)
 {
-	return (real)((real_bits)b ^ (((real_bits)a ^ (real_bits)b) & mask));
+#if defined(X86_NAME) && VECTOR_BYTES == 32
+	return X86_NAME(blendv, 256)(b, a, (real)mask);
+#else
+	return (real)(((real_bits)a & mask) | ((real_bits)b & ~mask));
+#endif
 }
 
 KERNEL real lanes_mad(real a, real b, real c)
@@ -85,5 +89,21 @@ KERNEL real kernel_sqrt(real x)
 	for (int lane = 0; lane < LANES; lane++)
 		x[lane] = R(sqrt)(x[lane]);
 	return x;
+#endif
+}
+
+/* In any lane; NaN differs from everything. */
+KERNEL int lanes_differ(real a, real b)
+{
+#if defined(X86_NAME) && VECTOR_BYTES == 64
+	return X86_NAME(cmp, 512_mask)(a, b, 4, -1, 4);
+#elif defined(X86_NAME)
+	return X86_UNARY(movmsk, (real)(a != b));
+#else
+	int differ = 0;
+
+	for (int lane = 0; lane < LANES; lane++)
+		differ |= a[lane] != b[lane];
+	return differ;
 #endif
 }

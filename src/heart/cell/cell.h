@@ -24,8 +24,7 @@ struct cell {
 	const struct cell_kernel *kernel;     /* for this CPU; it also fills the tables */
 	const struct cell_kernel *gpu_kernel; /* NULL unless chosen */
 	bool tables;
-	/* Names for the members of an array of changes; a name may omit its component where that is unambiguous. */
-	struct param *values, *factors;
+	struct cell_names *names;
 	void *library;
 };
 
@@ -52,6 +51,10 @@ void cell_bank_free(struct cell_bank *);
  * `initial` receives its model->state_count initial values, V among them.
  */
 int cell_bank_add(struct cell_bank *, const struct cell_change *, double *initial, struct error *);
+
+/* Forget the sets, to add others. */
+void cell_bank_clear(struct cell_bank *);
+size_t cell_bank_table_bytes(const struct cell_bank *);
 
 /* Call after the last cell_bank_add.  Copies the bank to the GPU if the cell was opened for one. */
 int cell_bank_finish(struct cell_bank *, struct error *);

@@ -8,6 +8,13 @@
 /* States are stored in blocks of this many cells: block, then slot, then cell. */
 #define CELL_BLOCK 16
 
+/* A table has a row for each short range of V: a line through the function at two points (Gauss's) within it. */
+#define CELL_TABLE_ROWS 1024
+#define CELL_ROWS_PER_MV 4
+#define CELL_TABLE_LOW_MV (-128)
+#define CELL_FIT_LOW 0.2109375
+#define CELL_FIT_HIGH 0.7890625
+
 struct cell_variable {
 	const char *name, *unit;
 };
@@ -30,15 +37,16 @@ struct cell_model {
 	const struct cell_variable *variables; /* the states, then the parameters, then the outputs */
 	int voltage;                           /* which state V is */
 	double mv_per_unit, mv_at_zero;
-	const char *stimulus; /* the variable that carries it */
+	const char *stimulus; /* the variable that carries it, or NULL if it is just added to dV/dt */
 	struct cell_protocol protocol;
 
 	/* `changes` and `values` each hold the states' initial values, then the parameters. */
 	void (*resolve)(const struct cell_change *changes, double *values);
 	/* dV/dt in mV/ms for a stimulus variable of 1. */
 	double (*stimulus_gain)(const double *values);
-	/* From states and parameters: the outputs, then each state's derivative, then the Jacobian's diagonal. */
-	void (*observe)(const double *values, double time_ms, double stimulus, double *results);
+	/* From states and parameters: the outputs, then each state's derivative per ms, then the Jacobian's diagonal.
+	 */
+	void (*observe)(const double *values, double time_ms, double stimulus_a_per_f, double *results);
 };
 
 /*
@@ -79,8 +87,7 @@ struct cell_kernel {
 	int constant_count, table_constant_count;
 	size_t table_bytes; /* 0 where tables do not pay */
 
-	/* `level` is the stimulus variable's value when run->stimulus is 1. */
-	void (*derive)(const double *values, double dt_ms, double level, double *constants);
+	void (*derive)(const double *values, double dt_ms, double *constants);
 	void (*fill_table)(const void *set, void *table);
 	void (*step)(const struct cell_constants *, const struct cell_run *);
 };

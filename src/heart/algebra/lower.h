@@ -1,0 +1,8 @@
+/* Functions that kernels lack, in terms of those that they have. */
+#pragma once
+#include "algebra/algebra.h"
+
+int whole_power(struct system *, int base, int exponent);
+
+/* The operation on these operands. */
+int lowered(struct system *, enum expr_op, const int *operands);
