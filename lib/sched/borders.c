@@ -10,6 +10,8 @@
 #include "sched/frontier.h"
 
 #define MAX_ROUNDS 4
+#define MAX_PASSES 2 /* where nearly every block is on a border, one round is effort enough */
+#define FREE_EFFORT 100000
 #define MIN_PATIENCE 4 /* moves without a gain, before a pair is left */
 #define MAX_PATIENCE 100
 
@@ -60,8 +62,10 @@ static void offer(struct search *search, int32_t block)
 	const struct mapping *mapping = search->mapping;
 	int side = mapping->map[block] == search->pair[1];
 
-	if (mapping->map[block] == search->pair[side] && mapping_movable(mapping, block) &&
-	    !frontier_took(&search->frontier, block))
+	if (mapping->map[block] != search->pair[side] || !mapping_movable(mapping, block))
+		return;
+	if (!frontier_knows(&search->frontier, block) ||
+	    !(frontier_took(&search->frontier, block) || mapping_is_hub(mapping, block)))
 		frontier_offer(&search->frontier, &search->leaving[side], block,
 			       mapping_price(mapping, block, search->pair[!side]));
 }
@@ -187,8 +191,9 @@ void borders_refine(struct mapping *mapping)
 		.frontier = frontier_create(mapping->blocks->count),
 		.changed_in_round = NEW(int, mapping->workers),
 	};
+	int64_t last_effort = mapping->effort + MAX_PASSES * mapping_pass_effort(mapping) + FREE_EFFORT;
 
-	for (int round = 1; round <= MAX_ROUNDS; round++)
+	for (int round = 1; round <= MAX_ROUNDS && mapping->effort < last_effort; round++)
 		if (!refine_all_pairs(&search, round))
 			break;
 	frontier_free(&search.frontier);

@@ -24,20 +24,21 @@ bool map_cost_beats(const struct map_cost *a, const struct map_cost *b, double s
 
 double cluster_even_time(const struct cluster *cluster, const struct blocks *blocks)
 {
-	double densest = 0;
+	double work = blocks_total_work(blocks), size = blocks_total_size(blocks);
 
-	for (int32_t block = 0; cluster->workers.capacity && block < blocks->count; block++)
-		if (blocks->work[block] > densest * blocks->size[block])
-			densest = fmin(blocks->work[block] / blocks->size[block], 1e200);
-	return (double)workers_fill_time(&cluster->workers, blocks_total_work(blocks), densest);
+	return (double)workers_fill_time(&cluster->workers, work, size > 0 ? (long double)work / size : work);
 }
 
 double cluster_time_bound(const struct cluster *cluster, const struct blocks *blocks)
 {
-	double heaviest = 0;
+	double heaviest = 0, densest = 0;
 
-	for (int32_t block = 0; block < blocks->count; block++)
+	for (int32_t block = 0; block < blocks->count; block++) {
 		if (blocks->work[block] > heaviest)
 			heaviest = blocks->work[block];
-	return fmax(heaviest / workers_top_speed(&cluster->workers), cluster_even_time(cluster, blocks));
+		if (blocks->work[block] > densest * blocks->size[block])
+			densest = fmin(blocks->work[block] / blocks->size[block], 1e200);
+	}
+	return fmax(heaviest / workers_top_speed(&cluster->workers),
+		    (double)workers_fill_time(&cluster->workers, blocks_total_work(blocks), densest));
 }

@@ -55,7 +55,7 @@ static inline double map_cost_total(const struct map_cost *cost, double steps)
 /* Whether a is nearer to fitting the capacities than b or, that being equal, has the smaller total. */
 bool map_cost_beats(const struct map_cost *a, const struct map_cost *b, double steps);
 
-/* The compute time if blocks could be divided at will. */
+/* The compute time if the graph were one uniform stuff that could be divided at will. */
 double cluster_even_time(const struct cluster *, const struct blocks *);
 
 /* No map has a smaller compute_time. */

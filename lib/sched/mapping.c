@@ -123,6 +123,7 @@ double mapping_price(const struct mapping *mapping, int32_t block, int32_t to)
 
 static void relocate(struct mapping *mapping, int32_t block, int32_t to)
 {
+	mapping->effort += 1 + mapping->blocks->first_edge[block + 1] - mapping->blocks->first_edge[block];
 	account(mapping, block, -1);
 	account_traffic(mapping, block, -1);
 	unlink_block(mapping, block);

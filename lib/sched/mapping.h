@@ -6,6 +6,7 @@
 #include "sched/cluster.h"
 
 #define MAPPING_ROUNDING 1e-11 /* relative differences below this are noise from adding and subtracting */
+#define MAPPING_HUB_EDGES 32
 #define MAPPING_END (-1)
 
 /* First fit the capacities, then the time limit, then spend little: f + traffic_price x the time of all traffic. */
@@ -37,6 +38,7 @@ struct mapping {
 	int32_t *next_block, *previous_block; /* a list per worker, closed by MAPPING_END */
 	double migration_time, moved_size, traffic_time;
 	ARRAY(struct move) journal;
+	int64_t effort; /* blocks and edges touched by moves, so that a search can bound its time */
 };
 
 /* Works on a copy of `map`; everything else must outlive it. */
@@ -91,9 +93,21 @@ static inline double mapping_oversize(const struct mapping *mapping, int32_t wor
 	return cluster_oversize(mapping->goal->cluster, worker, load->blocks, load->size);
 }
 
+/* What one pass over the graph would add to the effort. */
+static inline int64_t mapping_pass_effort(const struct mapping *mapping)
+{
+	return (int64_t)mapping->blocks->count + mapping->blocks->first_edge[mapping->blocks->count];
+}
+
 static inline bool mapping_overloaded(const struct mapping *mapping, int32_t worker)
 {
 	return mapping_overtime(mapping, worker) > 0 || mapping_oversize(mapping, worker) > 0;
+}
+
+/* A hub is priced once in a search, not again each time that one of its many neighbours moves. */
+static inline bool mapping_is_hub(const struct mapping *mapping, int32_t block)
+{
+	return mapping->blocks->first_edge[block + 1] - mapping->blocks->first_edge[block] > MAPPING_HUB_EDGES;
 }
 
 static inline bool mapping_movable(const struct mapping *mapping, int32_t block)

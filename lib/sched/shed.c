@@ -10,7 +10,9 @@
 #define FEW_BLOCKS 32         /* a worker with no more has no shape worth keeping: any block may go */
 #define NEIGHBOUR_BONUS 3     /* extending a border cuts about a third of what a new island does */
 #define DISPLACE_ATTEMPTS 200 /* per block that must go */
-#define DISPLACE_MAX_BLOCKS 1000
+#define DISPLACE_MAX_BLOCKS 1000 /* a worker with more has small ones, and its trouble is not packing */
+#define DISPLACE_PASSES 50 /* the effort, for all blocks */
+#define DISPLACE_FREE_EFFORT 100000
 
 struct shedding {
 	struct mapping *mapping;
@@ -21,6 +23,7 @@ struct shedding {
 	int32_t *touches; /* by worker: 1 + the last giver that bordered on it */
 	double hop_price; /* keeps pieces round: by price alone they creep along the giver's rim */
 	double work_per_size;
+	int64_t last_effort; /* where displacing gives up */
 };
 
 /* The work that the worker must lose or, if negative, can still take. */
@@ -51,6 +54,8 @@ static void offer(struct shedding *shedding, int32_t block, int32_t hops)
 		return;
 	if (!frontier_knows(&shedding->frontier, block))
 		shedding->hops[block] = hops;
+	else if (mapping_is_hub(shedding->mapping, block))
+		return;
 	frontier_offer(&shedding->frontier, &shedding->growing, block,
 		       unit_price(shedding, block) + shedding->hop_price * shedding->hops[block]);
 }
@@ -70,6 +75,7 @@ static void start_piece(struct shedding *shedding)
 	const struct mapping *mapping = shedding->mapping;
 	const struct worker_load *load = &mapping->load[shedding->giver];
 
+	shedding->mapping->effort += load->blocks;
 	frontier_restart(&shedding->frontier);
 	shedding->growing.count = shedding->seeds.count = 0;
 	for (int32_t block = load->first_block; block != MAPPING_END; block = mapping->next_block[block]) {
@@ -217,13 +223,13 @@ static bool displace_one(struct shedding *shedding, int32_t giver)
 {
 	const struct mapping *mapping = shedding->mapping;
 	const struct worker_load *load = &mapping->load[giver];
-	int attempts_per_block = 1 + DISPLACE_ATTEMPTS / load->blocks;
+	int attempts_per_block = 1 + DISPLACE_ATTEMPTS / (load->blocks + 1);
 	struct heap lightest = { 0 };
 	bool done = false;
 
 	for (int32_t block = load->first_block; block != MAPPING_END; block = mapping->next_block[block])
 		heap_push(&lightest, mapping->blocks->work[block], block);
-	for (int tried = 0; !done && lightest.count > 0 && tried < DISPLACE_ATTEMPTS; tried++) {
+	for (int tried = 0; !done && lightest.count > 0 && tried < DISPLACE_ATTEMPTS && mapping->effort < shedding->last_effort; tried++) {
 		int32_t block = (int32_t)heap_pop(&lightest).id;
 
 		for (int32_t i = 1, attempts = 0; !done && i < mapping->workers && attempts < attempts_per_block; i++) {
@@ -242,10 +248,12 @@ static bool displace_one(struct shedding *shedding, int32_t giver)
 /* Stops at the first worker that cannot be helped: the goal is missed anyway. */
 static void displace_all(struct shedding *shedding)
 {
-	for (int32_t worker = 0; worker < shedding->mapping->workers; worker++)
+	const struct mapping *mapping = shedding->mapping;
+
+	shedding->last_effort = mapping->effort + DISPLACE_PASSES * mapping_pass_effort(mapping) + DISPLACE_FREE_EFFORT;
+	for (int32_t worker = 0; worker < mapping->workers; worker++)
 		while (!relieve(shedding, worker))
-			if (shedding->mapping->load[worker].blocks > DISPLACE_MAX_BLOCKS ||
-			    !displace_one(shedding, worker))
+			if (mapping->load[worker].blocks > DISPLACE_MAX_BLOCKS || !displace_one(shedding, worker))
 				return;
 }
 

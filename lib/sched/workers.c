@@ -66,7 +66,7 @@ long double workers_fill_time(const struct workers *workers, long double work, l
 				sum_add(&open_speed, speed);
 		}
 		if (open_speed.value == 0)
-			return left > 0 && workers_total_capacity(workers) * work_per_capacity < work ? INFINITY : time;
+			return time;
 		if (!(left / open_speed.value > time))
 			return time;
 		time = left / open_speed.value;

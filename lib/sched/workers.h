@@ -29,6 +29,6 @@ uint64_t workers_total_capacity(const struct workers *);
 
 /*
  * The time that `work` takes if it can be divided at will, and a worker holds at most work_per_capacity times its
- * capacity: no schedule is faster.  Infinite if it does not fit.
+ * capacity: no schedule is faster.  If it does not fit, a time by which all are full.
  */
 long double workers_fill_time(const struct workers *, long double work, long double work_per_capacity);

@@ -121,6 +121,8 @@ static int deliver(const struct job *job, struct error *e)
 	double imbalance = imbalance_of(cost.compute_time, job->even_time);
 	const char *verdict = job->optimal ? "there is" : "found";
 
+	if (cost.excess_size > 0 && isfinite(job->problem.compute_limit))
+		return error_set(e, "%s no map with a balance of %g within the capacities", verdict, job->request->balance);
 	if (cost.excess_size > 0)
 		return error_set(e, "%s no map within the capacities: the closest found is over by %.15g", verdict,
 				 cost.excess_size);

@@ -141,7 +141,11 @@ static void balance_by_packing(const struct problem *problem, int32_t *map)
 		share[rank] = fmax(share[rank], 1e-30);
 	group_tasks(blocks->count, blocks->work, &(struct workers){ workers->count, share, NULL }, packed);
 	relabel_for_overlap(problem, packed);
-	if (rebalance_within(workers, blocks, problem->compute_limit, problem->old, packed))
+	rebalance_within(workers, blocks, problem->compute_limit, problem->old, packed);
+
+	struct map_cost new = problem_cost(problem, packed), old = problem_cost(problem, map);
+
+	if (new.excess_size != old.excess_size ? new.excess_size < old.excess_size : new.compute_time < old.compute_time)
 		blocks_copy_map(blocks, map, packed);
 	free(packed);
 	free(share);
