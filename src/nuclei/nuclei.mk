@@ -1,0 +1,1 @@
+PACKAGES.demo += gnuplot-nox
