@@ -2,7 +2,7 @@
 set terminal svg size 760,440 font "sans,13" background "white"
 set output "profiles.svg"
 set datafile separator tab
-set title "200 nucleons at 0.02 fm^{-3} and Ye = 0.3: neutrons (solid) and protons (dashed)"
+set title "200 nucleons at Ye = 0.3 and 0.02 fm^{-3}: neutrons (solid) and protons (dashed)"
 set xlabel "radius (fm)"
 set ylabel "density (fm^{-3})"
 set palette defined (0 "#2166ac", 1 "#d6604d")
