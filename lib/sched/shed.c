@@ -7,11 +7,11 @@
 #include "sched/frontier.h"
 
 #define NOBODY (-1)
-#define FEW_BLOCKS 32         /* a worker with no more has no shape worth keeping: any block may go */
-#define NEIGHBOUR_BONUS 3     /* extending a border cuts about a third of what a new island does */
-#define DISPLACE_ATTEMPTS 200 /* per block that must go */
+#define FEW_BLOCKS 32            /* a worker with no more has no shape worth keeping: any block may go */
+#define NEIGHBOUR_BONUS 3        /* extending a border cuts about a third of what a new island does */
+#define DISPLACE_ATTEMPTS 200    /* per block that must go */
 #define DISPLACE_MAX_BLOCKS 1000 /* a worker with more has small ones, and its trouble is not packing */
-#define DISPLACE_PASSES 50 /* the effort, for all blocks */
+#define DISPLACE_PASSES 50       /* the effort, for all blocks */
 #define DISPLACE_FREE_EFFORT 100000
 
 struct shedding {
@@ -229,7 +229,9 @@ static bool displace_one(struct shedding *shedding, int32_t giver)
 
 	for (int32_t block = load->first_block; block != MAPPING_END; block = mapping->next_block[block])
 		heap_push(&lightest, mapping->blocks->work[block], block);
-	for (int tried = 0; !done && lightest.count > 0 && tried < DISPLACE_ATTEMPTS && mapping->effort < shedding->last_effort; tried++) {
+	for (int tried = 0;
+	     !done && lightest.count > 0 && tried < DISPLACE_ATTEMPTS && mapping->effort < shedding->last_effort;
+	     tried++) {
 		int32_t block = (int32_t)heap_pop(&lightest).id;
 
 		for (int32_t i = 1, attempts = 0; !done && i < mapping->workers && attempts < attempts_per_block; i++) {

@@ -122,7 +122,8 @@ static int deliver(const struct job *job, struct error *e)
 	const char *verdict = job->optimal ? "there is" : "found";
 
 	if (cost.excess_size > 0 && isfinite(job->problem.compute_limit))
-		return error_set(e, "%s no map with a balance of %g within the capacities", verdict, job->request->balance);
+		return error_set(e, "%s no map with a balance of %g within the capacities", verdict,
+				 job->request->balance);
 	if (cost.excess_size > 0)
 		return error_set(e, "%s no map within the capacities: the closest found is over by %.15g", verdict,
 				 cost.excess_size);

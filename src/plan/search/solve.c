@@ -145,7 +145,8 @@ static void balance_by_packing(const struct problem *problem, int32_t *map)
 
 	struct map_cost new = problem_cost(problem, packed), old = problem_cost(problem, map);
 
-	if (new.excess_size != old.excess_size ? new.excess_size < old.excess_size : new.compute_time < old.compute_time)
+	if (new.excess_size != old.excess_size ? new.excess_size < old.excess_size
+					       : new.compute_time < old.compute_time)
 		blocks_copy_map(blocks, map, packed);
 	free(packed);
 	free(share);
