@@ -176,6 +176,8 @@ calc() {
 	[ "$output" = "nuclei: stdin: T is not given" ]
 	run -1 nuclei "${POINT[@]}" - <<<$'model\nNL3'
 	[[ $output == *"NL3 is none of"* ]]
+	run -1 nuclei "${POINT[@]}" - <<<$'m_sgima\n500'
+	[[ $output == *m_sgima*m_sigma* ]]
 }
 
 @test "options that are missing, spare or at odds are refused" {

@@ -28,7 +28,7 @@ struct block_plan {
 	int difference[MOST_PAIRS]; /* in the order of multiplying */
 	const struct cross *cross[MOST_PAIRS];
 	/* The factors come in an even number of groups, and the product of each fits in 16 bits. */
-	int groups, group_end[MOST_PAIRS + 2];
+	int groups, group_end[MOST_PAIRS];
 };
 
 struct block {

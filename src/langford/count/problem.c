@@ -62,6 +62,15 @@ const char *problem_format(char text[PROBLEM_TEXT_SIZE], const struct problem *p
 	return text;
 }
 
+uint64_t problem_difference_set(const struct problem *problem)
+{
+	uint64_t set = 0;
+
+	for (int i = 0; i < problem->pairs; i++)
+		set |= bit(problem->difference[i]);
+	return set;
+}
+
 bool problem_is_feasible(const struct problem *problem)
 {
 	int sum = problem->pairs;

@@ -17,6 +17,9 @@ struct problem problem_langford(int pairs);
 int problem_parse(struct problem *, const char *text, struct error *e);
 const char *problem_format(char text[PROBLEM_TEXT_SIZE], const struct problem *);
 
+/* A bit for each. */
+uint64_t problem_difference_set(const struct problem *);
+
 /* False when parity or length alone rules out every pairing. */
 bool problem_is_feasible(const struct problem *);
 

@@ -57,34 +57,37 @@ static int halved_factor_at(const struct block_plan *plan, int difference, uint6
 	return factor_at(plan->positions, difference, signs) / (difference % 2 ? 1 : 2);
 }
 
-/* Deal the factors, largest first, each to the group with the least product so far.  Fails if one overflows. */
+/* Of the factors not yet dealt.  A factor is greatest when all the signs are 1. */
+static int largest_factor(const struct block_plan *plan, uint64_t differences)
+{
+	int largest = __builtin_ctzll(differences);
+
+	for (; differences; differences &= differences - 1)
+		if (halved_factor_at(plan, __builtin_ctzll(differences), 0) > halved_factor_at(plan, largest, 0))
+			largest = __builtin_ctzll(differences);
+	return largest;
+}
+
+/* Deal the factors, largest first: one to each group, then each to the least product.  Fails if one overflows. */
 static bool try_groups(struct block_plan *plan, const struct problem *problem, int groups)
 {
-	int group_of[MOST_PAIRS], bound[MOST_PAIRS + 2], size[MOST_PAIRS + 2] = { 0 }, count = 0;
-	uint64_t dealt = 0;
+	uint64_t undealt = problem_difference_set(problem), members[MOST_PAIRS] = { 0 };
+	int bound[MOST_PAIRS] = { 0 }, count = 0;
 
-	for (int g = 0; g < groups; g++)
-		bound[g] = 1;
-	for (int turn = 0; turn < problem->pairs; turn++) {
-		int largest = 0, most = -1, least = 0;
+	while (undealt) {
+		int difference = largest_factor(plan, undealt), size = halved_factor_at(plan, difference, 0), least = 0;
 
-		for (int i = 0; i < problem->pairs; i++)
-			if (!(dealt & bit(i)) && halved_factor_at(plan, problem->difference[i], 0) > most)
-				most = halved_factor_at(plan, problem->difference[largest = i], 0);
 		for (int g = 1; g < groups; g++)
-			if (bound[g] < bound[least] || !size[g] > !size[least])
-				least = g;
-		bound[least] *= most ? most : 1;
+			least = bound[g] < bound[least] ? g : least;
+		bound[least] = (bound[least] ? bound[least] : 1) * (size ? size : 1);
 		if (bound[least] > INT16_MAX)
 			return false;
-		size[least]++;
-		group_of[largest] = least;
-		dealt |= bit(largest);
+		members[least] |= bit(difference);
+		undealt ^= bit(difference);
 	}
 	for (int g = 0; g < groups; g++) {
-		for (int i = 0; i < problem->pairs; i++)
-			if (group_of[i] == g)
-				plan->difference[count++] = problem->difference[i];
+		for (; members[g]; members[g] &= members[g] - 1)
+			plan->difference[count++] = __builtin_ctzll(members[g]);
 		plan->group_end[g] = count;
 	}
 	plan->groups = groups;

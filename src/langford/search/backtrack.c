@@ -49,13 +49,10 @@ void pairings_visit(const struct problem *problem, bool mirrors, pairing_visitor
 	struct search search = {
 		.positions = 2 * problem->pairs, .visit = visit, .context = context, .mirrors = mirrors
 	};
-	uint64_t differences = 0;
 
 	if (!problem_is_feasible(problem))
 		return;
-	for (int i = 0; i < problem->pairs; i++)
-		differences |= bit(problem->difference[i]);
 	search.pivot = problem->difference[problem->pairs - 1];
 	search.last_pivot_start = mirrors ? search.positions : (search.positions - 1 - search.pivot) / 2;
-	fill(&search, low_bits(search.positions), differences);
+	fill(&search, low_bits(search.positions), problem_difference_set(problem));
 }

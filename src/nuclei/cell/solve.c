@@ -113,10 +113,10 @@ const struct saturation *solver_saturation(struct solver *solver)
 
 static bool may_hold_nucleus(struct solver *solver, struct point at)
 {
-	/* Few models have a critical temperature this low, and finding it takes as long as a cell. */
-	const double surely_cool = 12;
+	/* Finding a model's limits takes as long as a cell does, and skipping them only means trying the cell. */
+	const double surely_cool = 12, surely_thin = 0.15;
 
-	if (at.Ye == 0 || at.Ye == 1 || at.nb > 1.5 * solver->model.reference_density)
+	if (at.Ye == 0 || at.Ye == 1 || (at.nb > surely_thin && at.nb > 1.5 * solver_saturation(solver)->density))
 		return false;
 	return at.T <= surely_cool || at.T < solver_critical_T(solver);
 }

@@ -79,6 +79,19 @@ int request_complete(struct request *request, struct error *e)
 	return complete_charge(request->given, e);
 }
 
+/* Other columns are ignored, but a sweep over a misspelt parameter would look as if that had no effect. */
+static int refuse_misspelt(const struct table *table, int first_other, struct error *e)
+{
+	for (int column = first_other; column < table_width(table); column++) {
+		const char *heading = table_heading(table, column);
+
+		if (*heading && strchr("mGabcd", *heading) && heading[1] == '_' &&
+		    !params_find(model_params, heading, e))
+			return -1;
+	}
+	return 0;
+}
+
 struct table *request_table_open(const char *path, const struct request *defaults, struct error *e)
 {
 	struct column columns[COLUMN_PARAMS + sizeof(struct model) / sizeof(double) + 1] = {
@@ -87,20 +100,19 @@ struct table *request_table_open(const char *path, const struct request *default
 	};
 	static const char *const spellings[QUANTITIES] = { "nb|n_b", "T", "A", "Ye|Y_e", "Z" };
 	unsigned present = 0;
+	int count = COLUMN_PARAMS;
 
 	for (int q = 0; q < QUANTITIES; q++)
 		columns[q] = (struct column){ spellings[q], quantity_ranges[q].unit, true };
-	for (int i = 0; model_params[i].name; i++)
-		columns[COLUMN_PARAMS + i] =
-			(struct column){ model_params[i].name, *model_params[i].unit ? model_params[i].unit : NULL,
-					 true };
+	for (const struct param *param = model_params; param->name; param++)
+		columns[count++] = (struct column){ param->name, *param->unit ? param->unit : NULL, true };
 	struct table *table = table_open(path, columns, e);
 	if (!table)
 		return NULL;
 	for (int q = 0; q < QUANTITIES; q++)
 		present |= table_has(table, q) << q;
 	if (request_check_enough(defaults, present | request_given(defaults), e) ||
-	    request_check_spare(defaults, present, e)) {
+	    request_check_spare(defaults, present, e) || refuse_misspelt(table, count, e)) {
 		error_prefix(e, "%s", input_name(table_input(table)));
 		table_close(table);
 		return NULL;
