@@ -110,8 +110,8 @@ static void check_options(const struct command *command)
 		cli_usage("%s takes one number for -k", command->name);
 	if (request.fit ? request.sweeps.count == 0 : request.sweeps.count > 0 || request.samples > 0)
 		cli_usage("--fit and the sweep's --sweep options go together");
-	if (svg_path && output_is_stdout(svg_path) && output_is_stdout(output_path))
-		cli_usage("the plan and its picture cannot both go to stdout: give -o FILE");
+	if (svg_path && strcmp(svg_path, output_path ? output_path : "-") == 0)
+		cli_usage("the plan and its picture cannot go to the same place");
 	if (command->run != command_rebalance)
 		return;
 	if (!request.from)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # schedplan map, rebalance and replay.
 load ../common
+load reported
 
 grid() {
 	awk -v side="$1" -v hot="${2:-}" -f "$TOP/examples/plan/grid.awk"
@@ -15,11 +16,6 @@ squares() {
 # score [OLD] NEW GRAPH: sets balance, cut and moved.
 score() {
 	read -r balance cut moved < <(awk -f "$TOP/t/plan/score.awk" "$@")
-}
-
-# reported WORDS: the number after them on the last run's stderr.
-reported() {
-	sed -n "s/.*$1 \([0-9.e+]*\).*/\1/p" <<<"$stderr"
 }
 
 at_most() {
@@ -53,7 +49,7 @@ refuses() {
 	squares 40 4 >old.part
 	schedplan rebalance --from old.part --balance 3 hot.graph -k 16 | cmp - old.part
 	run -0 --separate-stderr schedplan rebalance --from old.part --steps 5 --throughput 0.1 hot.graph -k 16 -o new.part
-	[[ $stderr == *"does not pay"* ]]
+	[[ ${stderr:?} == *"does not pay"* ]]
 	cmp new.part old.part
 }
 

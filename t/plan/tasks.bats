@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # schedplan split, group and predict, and the chunk maps that they write.
 load ../common
+load reported
 
 joined() {
 	column "$1" | paste -sd ' '
@@ -23,7 +24,7 @@ sample_log() {
 	[ "${lines[0]}" = $'rank\toffset\tcount\ttime' ]
 	[ "${lines[2]}" = $'1\t1000\t1000\t45.4545454545' ]
 	[ "${lines[24]}" = $'23\t3910\t90\t90' ]
-	[ "$stderr" = "schedplan: makespan 91, lower bound 90.90909091, imbalance 1.0010 (optimal)" ]
+	[ "${stderr:?}" = "schedplan: makespan 91, lower bound 90.90909091, imbalance 1.0010 (optimal)" ]
 }
 
 @test "the split is not rounding by largest remainder" {
@@ -50,6 +51,15 @@ sample_log() {
 	[[ $output == *"stdin:2: column capacity"* ]]
 	run -1 schedplan split 9 - <<<$'speed,count\n1,0'
 	[[ $output == *"no workers"* ]]
+	run -1 schedplan split 9 - <<<$'speed,capacty\n1,2'
+	[[ $output == *"did you mean capacity?" ]]
+}
+
+@test "a spreadsheet's row of sums is not taken for a worker or a task" {
+	run -1 schedplan split 9 - <<<$'name,speed\na,1\nb,2\nTotal,3'
+	[[ $output == *"stdin:4: "*"row of sums"* ]]
+	run -1 schedplan group -k 2 <<<$'job,cost\na,1\nb,2\nTOTAL,3'
+	[[ $output == *"stdin:4: "*"row of sums"* ]]
 }
 
 @test "grouping beats longest-first on Graham's example, and can keep tasks in order" {
@@ -63,14 +73,14 @@ sample_log() {
 @test "a fast worker with little room gets the longest of many tasks" {
 	printf 'speed,capacity,count\n100,1000,1\n1,,20\n' >workers.csv
 	run -0 --separate-stderr schedplan group - workers.csv < <(echo cost && seq 3000)
-	near "$(sed 's/.*makespan \([^,]*\).*/\1/' <<<"$stderr")" 100050 10
+	near "$(reported makespan)" 100050 10
 }
 
 @test "costs estimated from a sample give a nearly even plan for the whole sweep" {
 	needs stealrun
 	sample_log >log
 	run -0 --separate-stderr schedplan group --fit log "${SWEEP[@]}" -k 8 -o plan.tsv
-	near "$(sed -n 's/.*266 costs from 40 samples.* median \([0-9.]*\)%.*/\1/p' <<<"$stderr")" 0 2
+	near "$(reported '266 costs from 40 samples.* median')" 0 2
 	near "$(stealrun -k --dry-run "${SWEEP[@]}" job '{x}' '{y}' '{kind}' | paste -d ' ' - <(column rank <plan.tsv) | awk '
 		{ cost = $2 * $2 * $3 * ($4 == "b" ? 3 : 1); total += cost; if ((load[$5] += cost) > most) most = load[$5] }
 		END { print 8 * most / total }')" 1 0.02
@@ -130,6 +140,7 @@ sample_log() {
 	run -2 schedplan split 5 -k 2,3
 	run -2 schedplan split 5 -k 0
 	run -2 schedplan group - -
+	run -2 schedplan split 5 -k 2 -o both --svg both
 	run -2 schedplan group --fit log -k 2
 	run -2 schedplan rebalance --from old graph -k 2
 	run -2 schedplan splat 5 -k 2

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # schedplan against exactly solved cases, the published GPU configurations, and real road networks.
 load ../common
+load ../plan/reported
 
 # case_of KIND NUMBER FILTER
 case_of() {
@@ -9,10 +10,6 @@ case_of() {
 
 cases() {
 	jq ".$1 | keys[]" "$DATA/city/sched/cases.json"
-}
-
-reported() {
-	sed -n "s/.*$1 \([0-9.e+]*\).*/\1/p" <<<"$stderr"
 }
 
 # hot_spot COLD.graph HOT.graph PARTS: rebalances a map of the first for the second, and sets balance, cut and moved.

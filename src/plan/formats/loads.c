@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "formats/totals.h"
 #include "io/table.h"
 
 enum { T, BLOCK, LOAD, SIZE };
@@ -26,7 +27,8 @@ int costs_read(cost_list *costs, const char *path, struct error *e)
 
 	if (!table)
 		return -1;
-	while ((more = table_next(table, e)) > 0 && (more = read_amount(table, 0, &cost, e)) == 0)
+	while ((more = table_next(table, e)) > 0 && (more = refuse_total_row(table, e)) == 0 &&
+	       (more = read_amount(table, 0, &cost, e)) == 0)
 		PUSH(costs, cost);
 	table_close(table);
 	return more;

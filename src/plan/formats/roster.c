@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "formats/totals.h"
 #include "io/input.h"
 #include "io/table.h"
 
@@ -37,8 +38,8 @@ static int read_worker(struct table *table, struct roster *roster, struct rows *
 	int64_t capacity = 0, count = 1;
 	double speed;
 
-	if (read_rate(table, SPEED, &speed, e) < 0 || table_integer(table, CAPACITY, &capacity, e) < 0 ||
-	    table_integer(table, COUNT, &count, e) < 0)
+	if (refuse_total_row(table, e) < 0 || read_rate(table, SPEED, &speed, e) < 0 ||
+	    table_integer(table, CAPACITY, &capacity, e) < 0 || table_integer(table, COUNT, &count, e) < 0)
 		return -1;
 	if (capacity < 0)
 		return table_fail(table, e, "column capacity: must be 0 or more, or empty for no limit");
@@ -58,6 +59,34 @@ static int read_worker(struct table *table, struct roster *roster, struct rows *
 	return 0;
 }
 
+/* Other columns are ignored, but a misspelt optional one would silently change the plan. */
+static int refuse_misspelt_columns(const struct table *table, struct error *e)
+{
+	for (int column = NAME + 1; column < table_width(table); column++) {
+		struct suggestion meant = { .typed = table_heading(table, column) };
+
+		if (!table_has(table, CAPACITY))
+			suggestion_offer(&meant, "capacity");
+		if (!table_has(table, COUNT))
+			suggestion_offer(&meant, "count");
+		if (meant.best && meant.distance <= strlen(meant.best) / 3)
+			return table_fail(table, e, "column %s: did you mean %s?", meant.typed, meant.best);
+	}
+	return 0;
+}
+
+static int read_workers(struct table *table, struct roster *roster, struct rows *rows, struct error *e)
+{
+	int more;
+
+	if (refuse_misspelt_columns(table, e) < 0)
+		return -1;
+	while ((more = table_next(table, e)) > 0)
+		if (read_worker(table, roster, rows, e) < 0)
+			return -1;
+	return more == 0 && rows->speed.count == 0 ? table_fail(table, e, "no workers are listed") : more;
+}
+
 int roster_read(struct roster *roster, const char *path, struct error *e)
 {
 	static const struct column columns[] = {
@@ -69,20 +98,18 @@ int roster_read(struct roster *roster, const char *path, struct error *e)
 	};
 	struct table *table = table_open(path, columns, e);
 	struct rows rows = { 0 };
-	int more;
 
 	if (!table)
 		return -1;
 	*roster = (struct roster){ 0 };
-	while ((more = table_next(table, e)) > 0 && (more = read_worker(table, roster, &rows, e)) == 0)
-		continue;
-	if (more == 0 && rows.speed.count == 0)
-		more = table_fail(table, e, "no workers are listed");
+
+	int status = read_workers(table, roster, &rows, e);
+
 	table_close(table);
 	roster->workers =
 		(struct workers){ rows.speed.count, rows.speed.items, rows.limited ? rows.capacity.items : NULL };
 	roster->name = rows.name.items;
-	return more;
+	return status;
 }
 
 const char *roster_name(const struct roster *roster, size_t rank)
