@@ -10,25 +10,33 @@
 struct huxley_model {
 	const struct huxley_curves *curves;
 	struct huxley_law law;
-	struct rate_segment own[3]; /* Huxley's rates, with Zahalak's factor beyond h */
 	float top_rate_per_s;
 };
 
 KERNEL struct huxley_model model_of(const struct huxley_law *law, const struct huxley_curves *curves)
 {
-	float f1 = law->f1_per_s, g1 = law->g1_per_s, g2 = law->g2_per_s, g3 = law->z * g1;
-	struct huxley_model m = {
-		curves,
-		*law,
-		{ { 0, 0, 0, g2, 0, 0, -g2 }, { 1, 0, f1, 0, g1, -f1, g3 - g1 }, { 2 * FAR_AWAY, 0, 0, 0, g3, 0, 0 } },
-		curves->top_rate_per_s,
-	};
+	float in_zone = law->f1_per_s + law->g1_per_s, beyond = law->z * law->g1_per_s;
+	float top = in_zone > law->g2_per_s ? in_zone : law->g2_per_s;
+	struct huxley_model m = { curves, *law, curves->segment_count ? curves->top_rate_per_s : top > beyond ? top : beyond };
 
-	if (!curves->segment_count) {
-		m.top_rate_per_s = f1 + g1 > g2 ? f1 + g1 : g2;
-		m.top_rate_per_s = g3 > m.top_rate_per_s ? g3 : m.top_rate_per_s;
-	}
 	return m;
+}
+
+/* Huxley's rates, with Zahalak's factor beyond h.  They are made where they are used, to stay in registers. */
+struct own_rates {
+	struct rate_segment segment[3];
+};
+
+KERNEL struct own_rates own_rates_of(const struct huxley_law *law)
+{
+	float f1 = law->f1_per_s, g1 = law->g1_per_s, g2 = law->g2_per_s, g3 = law->z * g1;
+	struct own_rates rates = { {
+		{ 0, 0, 0, g2, 0, 0, -g2 },
+		{ 1, 0, f1, 0, g1, -f1, g3 - g1 },
+		{ 2 * FAR_AWAY, 0, 0, 0, g3, 0, 0 },
+	} };
+
+	return rates;
 }
 
 /* The force-length curve. */
@@ -63,6 +71,7 @@ KERNEL struct moments model_slide(const struct huxley_model *m, struct huxley_st
 	const struct huxley_curves *curves = m->curves;
 	float some = fabs(distance) > 1e-20 ? (float)distance : 1e-20f, signed_dt_s = some > 0 ? dt_s : -dt_s;
 	const struct slide slide = { (float)s->slid, some, 1 / some, activation * signed_dt_s, signed_dt_s, overlap };
+	const struct own_rates own = own_rates_of(&m->law);
 
 	s->slid += distance;
 	s->steps_since_tidy++;
@@ -71,7 +80,7 @@ KERNEL struct moments model_slide(const struct huxley_model *m, struct huxley_st
 			strips_cut(s, curves->cut[i] - (float)s->slid);
 	struct moments moments = curves->segment_count
 					 ? strips_advance(s, &slide, curves->segment, curves->segment_count, slopes)
-					 : strips_advance(s, &slide, m->own, 3, slopes);
+					 : strips_advance(s, &slide, own.segment, 3, slopes);
 
 	s->bridges = moments.bridges;
 	return moments;
@@ -149,10 +158,11 @@ KERNEL struct huxley_answer model_try(const struct huxley_model *m, const struct
 KERNEL_APART float model_atp_per_s(const struct huxley_model *m, const struct huxley_state *s)
 {
 	const struct huxley_curves *curves = m->curves;
+	const struct own_rates own = own_rates_of(&m->law);
 
 	return m->law.reach_per_h * (curves->segment_count
 					     ? strips_detachment(s, curves->segment, curves->segment_count)
-					     : strips_detachment(s, m->own, 3));
+					     : strips_detachment(s, own.segment, 3));
 }
 
 KERNEL void huxley_run_one(const struct huxley_runs *job, int64_t index)
