@@ -3,7 +3,7 @@ awk -v n=3000 -v hottest=0 -f "$TOP/t/nuclei/random.awk" >cold.tsv
 awk -v n=3000 -f "$TOP/t/nuclei/random.awk" >warm.tsv
 awk -v OFS='\t' 'NR > 1 { $1 /= 1e4; $2 /= 10 } NR <= 501' warm.tsv >thin.tsv
 awk -v OFS='\t' 'NR > 1 { $2 = 25 + $2 * 8 } 1' warm.tsv >hot.tsv
-cut -f 1,2 warm.tsv | head -41 >states.tsv
+head -41 warm.tsv | cut -f 1,2 >states.tsv
 
 row 'nuclei, T = 0' points/s "$(rate 3000 'nuclei cold.tsv')"
 row 'nuclei, T up to 14 MeV' points/s "$(rate 3000 'nuclei warm.tsv')"
