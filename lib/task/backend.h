@@ -9,6 +9,7 @@ struct executor_backend {
 	int (*capacity)(const struct executor *);
 	int (*submit)(struct executor *, const struct task *, struct error *e);
 	int (*wait)(struct executor *, double timeout_s, struct task_result *, struct error *e);
+	int (*dismiss_workers)(struct executor *, struct error *e);
 	void (*close)(struct executor *);
 };
 

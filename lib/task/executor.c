@@ -1,6 +1,11 @@
 #include "task/backend.h"
 #include <math.h>
 
+int executor_dismiss_workers(struct executor *executor, struct error *e)
+{
+	return executor->backend->dismiss_workers(executor, e);
+}
+
 void executor_close(struct executor *executor)
 {
 	if (executor)

@@ -83,6 +83,9 @@ int executor_serve(const struct executor_options *, struct error *e);
 /* On this process's own slots.  Ranks that share a host share out its GPUs only after hosts_survey(). */
 struct executor *executor_open_local(const struct executor_options *, struct error *e);
 
+/* With nothing pending: let this process's workers see their input end.  Fails if they had lines left over. */
+int executor_dismiss_workers(struct executor *, struct error *e);
+
 /* End what still runs: TERM, and KILL after 0.35 s. */
 void executor_close(struct executor *);
 

@@ -170,9 +170,8 @@ static int local_wait(struct executor *executor, double timeout_s, struct task_r
 			return 0;
 
 		double wait_s = fmin(until_s, local->next_look_s) - now_s;
-		int wanted = poll_slots(
-			local, fmax(0, fmin(wait_s, local->options.timeout_s > 0 ? local->options.timeout_s : wait_s)),
-			e);
+		double first_timeout_s = local->options.timeout_s > 0 ? local->options.timeout_s : INFINITY;
+		int wanted = poll_slots(local, fmax(0, fmin(wait_s, first_timeout_s)), e);
 
 		if (wanted < 0)
 			return -1;
@@ -200,11 +199,13 @@ static int local_capacity(const struct executor *executor)
 }
 
 /* Workers with nothing to do see their input end, and get a while to finish by themselves. */
-static void dismiss_workers(struct local *local)
+static int local_dismiss_workers(struct executor *executor, struct error *e)
 {
+	struct local *local = (struct local *)executor;
 	double until_s = clock_s() + WORKER_FAREWELL_S;
-	struct error ignored;
+	int wanted = 0;
 
+	local->dismissed = true;
 	local->executor.watched_fd = -1;
 	local->next_look_s = INFINITY;
 	for (int i = 0; i < local->executor.slots; i++) {
@@ -212,9 +213,9 @@ static void dismiss_workers(struct local *local)
 		job_feed(&local->slots[i].job);
 	}
 	for (int i = 0; i < local->executor.slots; i++)
-		while (local->slots[i].job.running && clock_s() < until_s)
-			if (poll_slots(local, LONGEST_WAIT_S, &ignored))
-				return;
+		while (!wanted && local->slots[i].job.running && clock_s() < until_s)
+			wanted = poll_slots(local, LONGEST_WAIT_S, e);
+	return wanted < 0 ? -1 : 0;
 }
 
 static void local_close(struct executor *executor)
@@ -222,8 +223,8 @@ static void local_close(struct executor *executor)
 	struct local *local = (struct local *)executor;
 	ARRAY(struct job *) running = { 0 };
 
-	if (local->options.worker && !executor->pending)
-		dismiss_workers(local);
+	if (!executor->pending && !local->dismissed)
+		local_dismiss_workers(executor, &(struct error){ "" });
 	for (int i = 0; i < executor->slots; i++)
 		if (local->slots[i].job.running)
 			PUSH(&running, &local->slots[i].job);
@@ -266,7 +267,8 @@ static void make_slots(struct local *local, const struct seats *seats)
 
 struct executor *executor_open_local(const struct executor_options *options, struct error *e)
 {
-	static const struct executor_backend backend = { local_capacity, local_submit, local_wait, local_close };
+	static const struct executor_backend backend = { local_capacity, local_submit, local_wait,
+							 local_dismiss_workers, local_close };
 	struct local *local = NEW(struct local, 1);
 	struct timespec now;
 	struct seats seats;

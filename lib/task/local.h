@@ -30,8 +30,9 @@ struct local {
 	struct tickets waiting, done;
 	struct ticket *returned;
 
-	int depth;      /* how many requests a worker may have at once */
-	int suspects;   /* how many to run one at a time, to find which of them ends a worker */
+	int depth;    /* how many requests a worker may have at once */
+	int suspects; /* how many to run one at a time, to find which of them ends a worker */
+	bool dismissed;
 	bool batching;  /* workers answer only when their input ends */
 	bool reassured; /* one has answered, or the user was told that none has */
 };

@@ -101,6 +101,11 @@ static int remote_capacity(const struct executor *executor)
 	return executor->slots;
 }
 
+static int remote_dismiss_workers(struct executor *executor, struct error *e)
+{
+	return executor_dismiss_workers(((struct remote *)executor)->own, e);
+}
+
 static void remote_close(struct executor *executor)
 {
 	struct remote *remote = (struct remote *)executor;
@@ -136,7 +141,8 @@ static struct executor *open_together(const struct executor_options *options, in
 
 struct executor *executor_open(const struct executor_options *options, struct error *e)
 {
-	static const struct executor_backend backend = { remote_capacity, remote_submit, remote_wait, remote_close };
+	static const struct executor_backend backend = { remote_capacity, remote_submit, remote_wait,
+							 remote_dismiss_workers, remote_close };
 
 	if (rank_count() == 1)
 		return executor_open_local(options, e);

@@ -19,7 +19,7 @@ struct template
 {
 	struct buffer source;
 	ARRAY(struct part) parts;
-	bool plain, repeat_word, has_fields, needs_total;
+	bool plain, repeat_word, has_fields;
 };
 
 static void put_quoted_stretch(struct buffer *source, const char *from, const char *to)
@@ -92,7 +92,6 @@ static int split(struct template *template, const struct template_options *optio
 		if (length) {
 			part.place = quoting_place(&quoting, at, length);
 			template->has_fields = true;
-			template->needs_total |= part.field.kind == FIELD_TOTAL;
 			PUSH(&template->parts, part);
 		} else if (options->plain) {
 			add_literal(template, start, length = 1, false);
@@ -146,11 +145,6 @@ void template_free(struct template *template)
 bool template_has_fields(const struct template *template)
 {
 	return template->has_fields;
-}
-
-bool template_needs_total(const struct template *template)
-{
-	return template->needs_total;
 }
 
 struct rendering {

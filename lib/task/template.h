@@ -32,9 +32,8 @@ struct template;
 struct template *template_parse(const char *const *words, const struct template_options *, struct error *e);
 void template_free(struct template *);
 
-/* Whether the words held any replacement string; whether they held {##}. */
+/* Whether the words held any replacement string. */
 bool template_has_fields(const struct template *);
-bool template_needs_total(const struct template *);
 
 /* Append the text.  Fails if a value cannot stand where it would go, as a word cannot in $(( )). */
 int template_render(const struct template *, const struct template_values *, struct buffer *, struct error *e);
