@@ -1,6 +1,7 @@
 #include "io/output.h"
 #include "base/alloc.h"
 #include "base/leave.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "io/claims.h"
 #include <errno.h>
@@ -19,6 +20,7 @@ enum { BUFFER_BYTES = 1 << 16, PIPE_BYTES = 1 << 20 };
 struct entry {
 	struct output output;
 	char *target;
+	_Atomic uint64_t destination;
 	atomic_bool in_use, unfinished;
 	char temporary[4096], buffer[BUFFER_BYTES];
 	struct entry *next;
@@ -101,6 +103,26 @@ static struct output *attach(struct entry *o, int fd, bool gzipped, struct error
 	return &o->output;
 }
 
+/* By folder and name, since the file itself may not exist yet. */
+static uint64_t destination_of(const char *path)
+{
+	const char *base = basename(path);
+	char *folder = alloc_printf("%.*s.", (int)(base - path), path);
+	struct stat status = { 0 };
+
+	stat(folder, &status);
+	free(folder);
+	return hash_bytes(hash_bytes(status.st_dev, &status.st_ino, sizeof status.st_ino), base, strlen(base));
+}
+
+static bool is_being_written(uint64_t destination)
+{
+	for (const struct entry *o = entries; o; o = o->next)
+		if (o->unfinished && o->destination == destination)
+			return true;
+	return false;
+}
+
 static int create_temporary(struct entry *o, const char *path, const struct stat *old)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -120,6 +142,7 @@ static int create_temporary(struct entry *o, const char *path, const struct stat
 			 o->target, base, getpid(), serial++);
 		fd = open(o->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
 	} while (fd < 0 && errno == EEXIST);
+	o->destination = destination_of(path);
 	o->unfinished = fd >= 0;
 	o->output.temporary = o->temporary;
 	if (fd >= 0 && old)
@@ -159,6 +182,10 @@ struct output *output_open(const char *path, enum output_kind kind, struct error
 
 	if (exists && claim_file(&old, true, path, e))
 		return NULL;
+	if (is_being_written(destination_of(path))) {
+		error_set(e, "%s is named for two outputs", path);
+		return NULL;
+	}
 	struct entry *o = take_entry(path);
 
 	if (exists && (!S_ISREG(old.st_mode) || text_starts(path, "/dev/fd/") || !strcmp(path, "/dev/stderr")))
