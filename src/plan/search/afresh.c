@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/progress.h"
 
 #define MAX_TOTAL_WEIGHT 5e8 /* METIS adds weights in 32 bits */
 
@@ -105,6 +106,7 @@ int partition_afresh(const struct problem *problem, const double *share, int32_t
 			worker_of[parts++] = (int32_t)worker;
 		}
 	}
+	stats_phase("METIS");
 
 	int status = parts > 1 ? call_metis(problem, parts, target, part, e) : 0;
 

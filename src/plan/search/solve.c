@@ -8,6 +8,8 @@
 #include "sched/rebalance.h"
 #include "search/problem.h"
 
+#define PROMISING 1.3 /* refining seldom gains more than this */
+
 static void keep_better(const struct problem *problem, const int32_t *candidate, int32_t *map)
 {
 	struct map_cost new = problem_cost(problem, candidate), old = problem_cost(problem, map);
@@ -35,18 +37,14 @@ static double *fair_shares(const struct problem *problem)
 	return share;
 }
 
-static int start_afresh(const struct problem *problem, const double *share, int32_t *map, struct error *e)
+static void refine(const struct problem *problem, int32_t *map)
 {
-	stats_phase("METIS");
-	if (partition_afresh(problem, share, map, e) < 0)
-		return -1;
 	stats_phase("refine");
 	if (problem->old)
 		relabel_for_overlap(problem, map);
 	else if (problem->cluster->channel)
 		relabel_for_channels(problem, map);
 	rebalance_improve(problem->cluster, problem->blocks, problem->steps, problem->old, map);
-	return 0;
 }
 
 /* Leaves out the slower half of the workers that have a share.  Returns false if there was only one. */
@@ -67,38 +65,66 @@ static bool halve_workers(double *share, size_t count)
 	return used > 1;
 }
 
-/* Where talking takes longer than computing, fewer workers may be faster. */
+/* The least step time of the workers that have a share; infinite if they cannot hold the graph. */
+static double time_with(const struct problem *problem, const double *share)
+{
+	const struct workers *workers = &problem->cluster->workers;
+	double speed = 0, room = 0;
+
+	for (size_t rank = 0; rank < workers->count; rank++) {
+		if (share[rank] > 0) {
+			speed += worker_speed(workers, rank);
+			room += (double)worker_capacity(workers, rank);
+		}
+	}
+	return room < blocks_total_size(problem->blocks) ? INFINITY : blocks_total_work(problem->blocks) / speed;
+}
+
+/* Where talking takes longer than computing, fewer workers may be faster.  Only the most promising map is refined. */
 static int try_fewer_workers(const struct problem *problem, double *share, int32_t *map, struct error *e)
 {
-	int32_t *candidate = NEW(int32_t, problem->blocks->count);
-	double work = blocks_total_work(problem->blocks);
+	int32_t *trial = NEW(int32_t, problem->blocks->count), *best = NULL;
+	double time = problem_cost(problem, map).step_time, best_time = PROMISING * time;
 	int status = 0;
 
-	while (status == 0 && halve_workers(share, problem->cluster->workers.count)) {
-		double speed = 0;
+	while (halve_workers(share, problem->cluster->workers.count) &&
+	       time_with(problem, share) < fmin(time, best_time) &&
+	       (status = partition_afresh(problem, share, trial, e)) == 0) {
+		double trial_time = problem_cost(problem, trial).step_time;
 
-		for (size_t rank = 0; rank < problem->cluster->workers.count; rank++)
-			speed += share[rank] > 0 ? worker_speed(&problem->cluster->workers, rank) : 0;
-		if (work / speed * 1.2 >= problem_cost(problem, map).step_time)
-			break;
-		if ((status = start_afresh(problem, share, candidate, e)) == 0)
-			keep_better(problem, candidate, map);
+		if (trial_time < best_time) {
+			best_time = trial_time;
+			best = blocks_copy_map(problem->blocks, best, trial);
+		}
 	}
-	free(candidate);
+	if (best) {
+		refine(problem, best);
+		keep_better(problem, best, map);
+	}
+	free(trial);
+	free(best);
+	return status;
+}
+
+static int map_afresh(const struct problem *problem, int32_t *map, struct error *e)
+{
+	double *share = fair_shares(problem);
+	int status = partition_afresh(problem, share, map, e);
+
+	if (status == 0) {
+		refine(problem, map);
+		status = try_fewer_workers(problem, share, map, e);
+	}
+	free(share);
 	return status;
 }
 
 int solve_map(const struct problem *problem, int32_t *map, bool *optimal, struct error *e)
 {
-	double *share = fair_shares(problem);
-	int status = start_afresh(problem, share, map, e);
-
-	if (status == 0)
-		status = try_fewer_workers(problem, share, map, e);
-	if (status == 0)
-		*optimal = polish(problem, map);
-	free(share);
-	return status;
+	if (map_afresh(problem, map, e) < 0)
+		return -1;
+	*optimal = polish(problem, map);
+	return 0;
 }
 
 /* A fresh partition moves a third of the graph or so, and can save at most a part of the traffic's time. */
@@ -117,13 +143,11 @@ void solve_rebalance(const struct problem *problem, int32_t *map, bool *optimal)
 	rebalance(problem->cluster, problem->blocks, problem->steps, problem->old, map);
 	if (afresh_could_pay(problem, map)) {
 		int32_t *candidate = NEW(int32_t, problem->blocks->count);
-		double *share = fair_shares(problem);
 		struct error without_metis;
 
-		if (start_afresh(problem, share, candidate, &without_metis) == 0)
+		if (map_afresh(problem, candidate, &without_metis) == 0)
 			keep_better(problem, candidate, map);
 		free(candidate);
-		free(share);
 	}
 	*optimal = polish(problem, map);
 }
