@@ -25,6 +25,7 @@ struct cross {
 /* What is the same in all blocks.  Factors of even difference are even, and are halved. */
 struct block_plan {
 	int pairs, positions;
+	uint64_t step_positions;
 	int difference[MOST_PAIRS]; /* in the order of multiplying */
 	const struct cross *cross[MOST_PAIRS];
 	/* The factors come in an even number of groups, and the product of each fits in 16 bits. */

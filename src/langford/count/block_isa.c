@@ -49,22 +49,34 @@ KERNEL doubles widen(words x, int half)
 #endif
 }
 
+/* Only the sign at a step's position varies down the steps. */
+KERNEL void add_neighbour(struct block *block, const struct block_plan *plan, int i, int neighbour, int16_t weight)
+{
+	if (neighbour < 0 || neighbour >= plan->positions)
+		return;
+	shorts *factor = (shorts *)block->factor[i].value;
+	const shorts *sign = (const shorts *)block->sign[neighbour].value;
+
+	UNROLLED
+	for (int at = 0; at < BLOCK_LANES / SHORTS; at++)
+		factor[at] += weight * sign[at];
+	if (plan->step_positions & bit(neighbour)) {
+		UNROLLED
+		for (int at = BLOCK_LANES / SHORTS; at < EDGE_SIZE / SHORTS; at++)
+			factor[at] += weight * sign[at];
+	}
+}
+
 static void flip(struct block *block, const struct block_plan *plan, int position)
 {
-	static const struct edge nothing;
 	int16_t sign = (int16_t)-block->sign[position].value[0];
 
 	for (int i = 0; i < plan->pairs; i++) {
 		int difference = plan->difference[i];
-		const struct edge *left = position >= difference ? &block->sign[position - difference] : &nothing;
-		const struct edge *right =
-			position + difference < plan->positions ? &block->sign[position + difference] : &nothing;
 		int16_t weight = (int16_t)(difference % 2 ? 2 * sign : sign);
 
-#pragma GCC unroll 5
-		for (int at = 0; at < EDGE_SIZE / SHORTS; at++)
-			((shorts *)block->factor[i].value)[at] +=
-				weight * (((const shorts *)left->value)[at] + ((const shorts *)right->value)[at]);
+		add_neighbour(block, plan, i, position - difference, weight);
+		add_neighbour(block, plan, i, position + difference, weight);
 	}
 	for (int lane = 0; lane < BLOCK_LANES; lane++)
 		block->sign[position].value[lane] = sign;

@@ -164,6 +164,7 @@ struct slicer *slicer_new(const struct problem *problem, uint64_t free_positions
 	take_signs(&outer, true, STEP_SIGNS, slicer->step_signs);
 	slicer->inner_positions = free_positions ^ outer;
 
+	slicer->plan.step_positions = slicer->inner_positions ^ lane_positions;
 	slicer->plan.pairs = problem->pairs;
 	slicer->plan.positions = 2 * problem->pairs;
 	for (int groups = 2; !try_groups(&slicer->plan, problem, groups);)
