@@ -87,12 +87,7 @@ int main(int argc, char **argv)
 		cli_die(&e);
 	request.choice.gpu = device.gpu;
 
-	struct cell *cell = cell_open(&request.choice, &e);
-
-	if (!cell)
-		cli_die(&e);
-
-	struct pacing pacing = request_pacing(&request, cell);
+	struct pacing pacing = request_pacing(&request);
 	struct output *out = rank_self() == 0 ? output_open(request.output_path, OUTPUT_TEXT, &e) : NULL;
 
 	if ((rank_self() == 0 && !out) || run(&request, &pacing, out ? out->file : NULL, &e) < 0)

@@ -55,3 +55,20 @@ int lowered(struct system *s, enum expr_op op, const int *operands)
 		return power(s, operands[0], operands[1]);
 	return op == EXPR_TANH ? hyperbolic_tangent(s, operands[0]) : apply(s, op, operands);
 }
+
+static int capped(struct system *s, int node, const int *operands, const void *ceiling)
+{
+	enum expr_op op = node_at(s, node).op;
+	int limit = *(const int *)ceiling;
+
+	if ((op != EXPR_EXP && op != EXPR_EXPREL) || is_constant(s, node))
+		return NONE;
+	return function(s, op, choose(s, less(s, limit, operands[0]), limit, operands[0]));
+}
+
+void cap_exponentials(struct system *s, int *roots, int count, double ceiling)
+{
+	int limit = number(s, ceiling);
+
+	rewrite(s, roots, count, capped, &limit);
+}

@@ -6,3 +6,6 @@ int whole_power(struct system *, int base, int exponent);
 
 /* The operation on these operands. */
 int lowered(struct system *, enum expr_op, const int *operands);
+
+/* Limit the arguments of exponentials as a kernel does, to foresee its results. */
+void cap_exponentials(struct system *, int *roots, int count, double ceiling);

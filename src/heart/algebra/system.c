@@ -1,4 +1,5 @@
 #include "algebra/flatten.h"
+#include "algebra/lower.h"
 #include "algebra/roles.h"
 #include <math.h>
 #include <stdlib.h>
@@ -95,6 +96,15 @@ static void drive_in_amperes_per_farad(struct system *s)
 	s->rates[s->voltage] = add(s, s->rates[s->voltage], direct);
 }
 
+static bool starts_finite(struct system *s, int i)
+{
+	int rate = s->rates[i];
+
+	if (!isfinite(default_value(s, rate)))
+		cap_exponentials(s, &rate, 1, CELL_EXP_CEILING_DOUBLE);
+	return isfinite(s->defaults[IN_STATES + i] + default_value(s, rate));
+}
+
 static int finish(struct system *s, const struct model *model, bool stimulus_was_named, struct error *e)
 {
 	set_defaults(s);
@@ -106,7 +116,7 @@ static int finish(struct system *s, const struct model *model, bool stimulus_was
 		s->stimulus = NULL;
 	drive_in_amperes_per_farad(s);
 	for (int i = 0; i < s->state_count; i++)
-		if (!isfinite(s->defaults[IN_STATES + i] + default_value(s, s->rates[i])))
+		if (!starts_finite(s, i))
 			return model_fail(model, model->variables.items[model->states.items[i]].line, e,
 					  "the derivative of %s is not finite at the initial state", s->states[i].name);
 	return 0;

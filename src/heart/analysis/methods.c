@@ -1,4 +1,5 @@
 #include "analysis/methods.h"
+#include "analysis/stiffness.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,13 +17,18 @@ int method_find(const char *name, struct error *e)
 void implicit_increments(struct system *s, const int *jacobian, const int *members, int count, int *increments)
 {
 	int *matrix = NEW(int, count *count), *b = NEW(int, count);
-	int per_dt = divide(s, number(s, 1), input(s, IN_DT));
+	int per_dt = divide(s, number(s, 1), input(s, IN_DT)), zero = number(s, 0);
 
 	for (int i = 0; i < count; i++) {
 		b[i] = s->rates[members[i]];
-		for (int j = 0; j < count; j++)
-			matrix[i * count + j] = subtract(s, i == j ? per_dt : number(s, 0),
-							 jacobian[members[i] * s->state_count + members[j]]);
+		for (int j = 0; j < count; j++) {
+			int slope = jacobian[members[i] * s->state_count + members[j]];
+
+			/* Growth stays explicit: taken implicitly, it could make the matrix singular. */
+			if (i == j && !is_constant(s, derivative(s, slope, state(s, members[i]))))
+				slope = choose(s, less(s, slope, zero), slope, zero);
+			matrix[i * count + j] = subtract(s, i == j ? per_dt : zero, slope);
+		}
 	}
 	solve(s, matrix, b, count);
 	for (int i = 0; i < count; i++)
@@ -59,17 +65,21 @@ static int exponential_increment(struct system *s, const struct analysis *a, int
 static void one_stage(struct system *s, const struct analysis *a, enum method method, int *increments)
 {
 	int dt = input(s, IN_DT);
-	node_list block = { 0 };
+	node_list members = { 0 };
 
 	for (int i = 0; i < s->state_count; i++) {
 		bool exponential = method == METHOD_GRL1 || (method != METHOD_FE && a->states[i].gate);
 
 		increments[i] = exponential ? exponential_increment(s, a, i, dt) : multiply(s, s->rates[i], dt);
-		if (method == METHOD_BLOCK && a->states[i].implicit)
-			PUSH(&block, i);
 	}
-	implicit_increments(s, a->jacobian, block.items, (int)block.count, increments);
-	free(block.items);
+	for (int group = 0; group <= s->state_count && method == METHOD_BLOCK; group++) {
+		members.count = 0;
+		for (int i = 0; i < s->state_count; i++)
+			if (a->states[i].implicit && a->states[i].group == group)
+				PUSH(&members, i);
+		implicit_increments(s, a->jacobian, members.items, (int)members.count, increments);
+	}
+	free(members.items);
 }
 
 /* The states and the time now, and after half a step. */
@@ -129,13 +139,8 @@ double method_stable_dt_ms(const struct system *s, const struct analysis *a, enu
 {
 	double fastest_per_ms = 0;
 
-	/* V is at its stiffest for too short a part of the upstroke to blow up. */
-	for (int i = 0; i < s->state_count && method <= METHOD_RL; i++) {
-		const struct traits *traits = &a->states[i];
-
-		if (i != s->voltage && (method == METHOD_FE || !traits->gate) &&
-		    (method != METHOD_BLOCK || !traits->implicit))
-			fastest_per_ms = fmax(fastest_per_ms, traits->fastest_per_ms);
-	}
+	for (int i = 0; i < s->state_count && method <= METHOD_RL; i++)
+		if ((method == METHOD_FE || !a->states[i].gate) && (method != METHOD_BLOCK || !a->states[i].implicit))
+			fastest_per_ms = fmax(fastest_per_ms, stiffness_per_ms(s, a, i));
 	return 2 / fastest_per_ms;
 }

@@ -1,4 +1,6 @@
 #include "analysis/plan.h"
+
+#include "algebra/lower.h"
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,35 +10,50 @@
 #define HARMLESS_SHARE 1e-3
 #define HARMLESS_ROUNDINGS 30
 
-/* Add up the rounding error of each increment over the trial, as a rate. */
+/* The increments as a kernel in float would work them out, and which of that program's nodes it rounds. */
+static struct program float_program(struct system *s, const int *increments, bool **rounded)
+{
+	int *roots = alloc_copy(increments, s->state_count, sizeof *roots);
+
+	cap_exponentials(s, roots, s->state_count, CELL_EXP_CEILING_FLOAT);
+
+	struct program program = program_new(s, roots, s->state_count);
+	int *uses = expr_count_uses(&s->graph, roots, s->state_count);
+
+	*rounded = NEW(bool, program.graph.nodes.count);
+	for (size_t node = 0, copy = 0; copy < program.graph.nodes.count; node++)
+		if (uses[node])
+			(*rounded)[copy++] = !is_constant(s, (int)node);
+	free(roots);
+	free(uses);
+	return program;
+}
+
+/* The mean rounding error of each increment over the trial, as a rate. */
 static void measure_rounding(struct system *s, const struct trial *trial, const int *increments, double *errors)
 {
-	struct program program = program_new(s, increments, s->state_count);
-	size_t node_count = program.graph.nodes.count;
+	bool *rounded;
+	struct program in_double = program_new(s, increments, s->state_count),
+		       in_float = float_program(s, increments, &rounded);
 	double *inputs = NEW(double, trial->width), *exact = NEW(double, s->state_count);
-	int *uses = expr_count_uses(&s->graph, increments, s->state_count);
-	bool *in_float = NEW(bool, node_count);
 
-	for (size_t node = 0, copy = 0; copy < node_count; node++)
-		if (uses[node])
-			in_float[copy++] = !is_constant(s, (int)node);
 	for (int row = 0; row < trial->row_count; row++) {
-		memcpy(inputs, trial_row(trial, row), trial->width * sizeof *inputs);
-		for (int i = IN_STATES; i < IN_STATES + s->state_count; i++)
-			inputs[i] = (float)inputs[i];
+		double weight = trial_row(trial, row)[IN_DT] / trial->duration_ms;
+
+		for (int i = 0; i < trial->width; i++)
+			inputs[i] = i < IN_STATES + s->state_count ? (float)trial_row(trial, row)[i] : s->defaults[i];
 		inputs[IN_DT] = s->defaults[IN_DT];
 		inputs[IN_MID_VOLTAGE] = inputs[IN_STATES + s->voltage];
-		program_run(&program, inputs, exact);
-		expr_evaluate_rounding(&program.graph, inputs, in_float, program.values);
+		program_run(&in_double, inputs, exact);
+		expr_evaluate_rounding(&in_float.graph, inputs, rounded, in_float.values);
 		for (int i = 0; i < s->state_count; i++)
-			errors[i] += fabs(program.values[program.roots[i]] - exact[i]) / inputs[IN_DT] *
-				     trial_row(trial, row)[IN_DT] / trial->duration_ms;
+			errors[i] += weight * fabs(in_float.values[in_float.roots[i]] - exact[i]) / inputs[IN_DT];
 	}
-	program_free(&program);
+	program_free(&in_double);
+	program_free(&in_float);
 	free(inputs);
 	free(exact);
-	free(uses);
-	free(in_float);
+	free(rounded);
 }
 
 /* Some models cancel large terms, as in the cubic for buffered calcium, or leave a float's range. */

@@ -1,18 +1,9 @@
-#include "analysis/traits.h"
+#include "analysis/stiffness.h"
 #include <math.h>
 #include <stdlib.h>
 
-/* Euler's method is stable and accurate for slower states up to about 0.1 ms. */
-#define STIFF_PER_MS 10.0
-/* At 0.01 ms, a float gate with a longer time constant stalls 0.1% short of its level. */
-#define SLOW_PER_MS (1.0 / 200)
-/* A partner that takes up a smaller share of a stiff state's flux can stay explicit. */
-#define LEAST_SHARE 0.02
-
-/* J_ij J_ji / (J_ii J_jj): for a passive exchange, the share of i's outflow that goes to j. */
-struct share {
-	double mean, peak;
-};
+/* At 0.01 ms, a float gate with a longer time constant stalls 0.03% short of its level. */
+#define SLOW_PER_MS (1.0 / 100)
 
 /* Whether level - y is a factor. */
 static bool is_relaxation(struct system *s, int rate, int y, int depth)
@@ -74,6 +65,7 @@ static void measure_row(const struct system *s, struct analysis *a, const double
 		struct traits *traits = &a->states[i];
 
 		traits->fastest_per_ms = fmax(traits->fastest_per_ms, -values[i * n + i]);
+		traits->mean_per_ms -= weight * values[i * n + i];
 		traits->speed += weight * fabs(values[n * n + i]);
 		for (int j = 0; j < n; j++) {
 			double share = values[i * n + j] * values[j * n + i] / (values[i * n + i] * values[j * n + j]);
@@ -88,7 +80,7 @@ static void measure_row(const struct system *s, struct analysis *a, const double
 static struct share *measure(struct system *s, struct analysis *a)
 {
 	int n = s->state_count, *roots = NEW(int, n *n + n);
-	double *values = NEW(double, n *n + n), *mean_per_ms = NEW(double, n);
+	double *values = NEW(double, n *n + n);
 	struct share *shares = NEW(struct share, n * n);
 
 	for (int i = 0; i < n * n + n; i++)
@@ -101,52 +93,14 @@ static struct share *measure(struct system *s, struct analysis *a)
 
 		program_run(&program, inputs, values);
 		measure_row(s, a, inputs, values, shares);
-		for (int i = 0; i < n; i++)
-			mean_per_ms[i] -= values[i * n + i] * inputs[IN_DT] / a->trial.duration_ms;
 	}
 	for (int i = 0; i < n; i++)
-		a->states[i].slow = i != s->voltage && !(a->states[i].gate && mean_per_ms[i] > SLOW_PER_MS);
+		a->states[i].slow = i == s->voltage ? is_in_millivolts(s)
+						    : !(a->states[i].gate && a->states[i].mean_per_ms > SLOW_PER_MS);
 	program_free(&program);
 	free(roots);
 	free(values);
-	free(mean_per_ms);
 	return shares;
-}
-
-/* Stepping only part of a Markov chain implicitly would leak probability. */
-static void take_chain(struct system *s, struct analysis *a, int i)
-{
-	int n = s->state_count;
-
-	a->states[i].implicit = true;
-	for (int j = 0; j < n && a->states[i].linear; j++) {
-		const struct traits *other = &a->states[j];
-		int to = a->jacobian[j * n + i], from = a->jacobian[i * n + j];
-
-		if (other->implicit || other->gate || !other->linear || (is_number(s, to, 0) && is_number(s, from, 0)))
-			continue;
-		if (is_number(s, derivative(s, to, state(s, j)), 0) &&
-		    is_number(s, derivative(s, from, state(s, i)), 0))
-			take_chain(s, a, j);
-	}
-}
-
-/* A buffer joins its stiff ion, or their sum is not conserved.  A share above 1 is feedback, not exchange. */
-static void find_stiff_groups(struct system *s, struct analysis *a, const struct share *shares)
-{
-	int n = s->state_count;
-
-	for (int i = 0; i < n; i++) {
-		if (i == s->voltage || a->states[i].gate || !(a->states[i].fastest_per_ms > STIFF_PER_MS))
-			continue;
-		take_chain(s, a, i);
-		for (int j = 0; j < n; j++) {
-			const struct share *share = &shares[i * n + j];
-
-			if (j != s->voltage && !a->states[j].gate && share->mean > LEAST_SHARE && share->peak < 1.05)
-				take_chain(s, a, j);
-		}
-	}
 }
 
 struct analysis analyse(struct system *s)

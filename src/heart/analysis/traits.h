@@ -3,12 +3,13 @@
 #include "analysis/trial.h"
 
 struct traits {
-	bool gate;             /* relaxes to a level that other states set: an exponential step is exact */
-	bool relaxation;       /* level - y is a factor of its rate */
-	bool linear;           /* its rate is linear in itself */
-	bool implicit;         /* stiff, or exchanging with a stiff state */
-	bool slow;             /* a float would lose its steps in rounding */
-	double fastest_per_ms; /* the greatest -df/dy */
+	bool gate;                          /* relaxes to a level that other states set: an exponential step is exact */
+	bool relaxation;                    /* level - y is a factor of its rate */
+	bool linear;                        /* its rate is linear in itself */
+	bool slow;                          /* a float would lose its steps in rounding */
+	bool implicit;                      /* stiff, or exchanging with a stiff state */
+	int group;                          /* implicit states are solved for together if they share this */
+	double fastest_per_ms, mean_per_ms; /* of -df/dy */
 
 	/* Means over the beat: of |f|, and of how far f moves if each state changes by its own size. */
 	double speed, sensitivity;

@@ -68,7 +68,7 @@ void cell_step(const struct cell_bank *, const struct cell_run *run);
 /* The states, other than V, of `cells` cells: the same bytes on the host and on the device. */
 size_t cell_states_bytes(const struct cell *, size_t cells);
 
-/* Store one cell's model->state_count values.  V's is skipped: it belongs in the caller's own array. */
+/* Store one cell's model->state_count values.  V itself belongs in the caller's own array. */
 void cell_states_put(const struct cell *, void *states, size_t index, const double *values);
 void cell_states_get(const struct cell *, const void *states, size_t index, double *values);
 

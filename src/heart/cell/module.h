@@ -15,6 +15,10 @@
 #define CELL_FIT_LOW 0.2109375
 #define CELL_FIT_HIGH 0.7890625
 
+/* Exponentials stop short of infinity, so that a saturated sigmoid and its derivative stay numbers. */
+#define CELL_EXP_CEILING_FLOAT 80
+#define CELL_EXP_CEILING_DOUBLE 700
+
 struct cell_variable {
 	const char *name, *unit;
 };

@@ -28,9 +28,8 @@ void cell_slot_put(const struct cell *cell, void *states, size_t index, int slot
 void cell_states_put(const struct cell *cell, void *states, size_t index, const double *values)
 {
 	for (int i = 0, slot = 0; i < cell->model->state_count; i++) {
-		if (i == cell->model->voltage)
-			continue;
-		cell_slot_put(cell, states, index, slot++, values[i]);
+		if (i != cell->model->voltage)
+			cell_slot_put(cell, states, index, slot++, values[i]);
 		if (cell->kernel->residue_slot[i] >= 0)
 			cell_slot_put(cell, states, index, cell->kernel->residue_slot[i],
 				      values[i] - (double)(float)values[i]);

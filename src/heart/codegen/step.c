@@ -144,18 +144,16 @@ static void write_lookup(const struct writer *w, struct emitter *em, int stage, 
 		emit_as(em, columns->items[i], "c%d[%zu]", stage, i);
 }
 
-static void write_stores(const struct writer *w, struct emitter *em)
+/* V's goes to v itself, which is returned. */
+static void write_store(const struct writer *w, struct emitter *em, int i)
 {
-	for (int i = 0; i < w->s->state_count; i++) {
-		int slot = slot_of(w->s, i);
-		const char *result = emit_number(em, w->results[i]);
+	const char *place = emit(em, state(w->s, i)), *result = emit_number(em, w->results[i]);
 
-		if (w->analysis->states[i].slow)
-			buffer_printf(w->out, "\tSLOT(%d) = advance_slowly(SLOT(%d), %s, y, %d);\n", slot, slot, result,
-				      residue_slot_of(w, i));
-		else if (i != w->s->voltage)
-			buffer_printf(w->out, "\tSLOT(%d) = %s;\n", slot, result);
-	}
+	if (w->analysis->states[i].slow)
+		buffer_printf(w->out, "\t%s = advance_slowly(%s, %s, y, %d);\n", place, place, result,
+			      residue_slot_of(w, i));
+	else
+		buffer_printf(w->out, "\t%s = %s;\n", place, result);
 }
 
 static void write_advance(const struct writer *w)
@@ -181,11 +179,12 @@ static void write_advance(const struct writer *w)
 	emit_as(&em, input(s, IN_MID_VOLTAGE), "%s", mid_voltage);
 	write_lookup(w, &em, 1, mid_voltage);
 
-	/* All that reads a slot comes before all that writes one. */
+	/* All that reads a state comes before all that writes one. */
 	for (int i = 0; i < n; i++)
 		emit(&em, w->results[i]);
-	write_stores(w, &em);
-	buffer_printf(w->out, "\treturn %s;\n}\n", emit(&em, w->results[s->voltage]));
+	for (int i = 0; i < n; i++)
+		write_store(w, &em, i);
+	buffer_puts(w->out, "\treturn v;\n}\n");
 	emitter_free(&em);
 }
 

@@ -33,9 +33,7 @@ typedef bool truth;
 
 #define N(literal) SPLAT((scalar)(literal))
 #define SLOT(slot) y[(slot) * (CELL_BLOCK / LANES)]
-
-/* Exponentials stop short of infinity, so that a saturated sigmoid and its derivative stay numbers. */
-#define EXP_CEILING N(BY_PRECISION(80, 700))
+#define EXP_CEILING N(BY_PRECISION(CELL_EXP_CEILING_FLOAT, CELL_EXP_CEILING_DOUBLE))
 
 CELL_KERNEL real cell_exp(real x)
 {

@@ -28,10 +28,11 @@ static void skip_line(struct scanner *s)
 	s->at += strcspn(s->at, "\n");
 }
 
-/* The text after a colon runs to the end of the line, or between triple quotes. */
+/* The text after a colon runs to the end of the line, or between triple quotes, which alone make a comment. */
 static int skip_description(struct scanner *s)
 {
-	s->at += 1 + strspn(s->at + 1, " \t");
+	s->at += *s->at == ':';
+	s->at += strspn(s->at, " \t");
 	if (text_starts(s->at, QUOTES)) {
 		const char *end = strstr(s->at + strlen(QUOTES), QUOTES);
 
@@ -56,7 +57,7 @@ static int scan_code(struct scanner *s, struct buffer *code)
 			skip_line(s);
 			continue;
 		}
-		if (c == ':' && depth <= 0)
+		if ((c == ':' && depth <= 0) || (!code->size && text_starts(s->at, QUOTES)))
 			return skip_description(s);
 		depth += (c == '(') - (c == ')');
 		s->line += c == '\n';

@@ -76,6 +76,10 @@ KERNEL void beat_follow(struct beat_record *record, const struct samples *sample
 			beat->failure = step + 1;
 			break;
 		}
+		if (!isnan(beat->fall[1]) && v - beat->peak < beat->peak - beat->rest) {
+			beat->last = v; /* the action potential is over, unless it was a mere ripple */
+			continue;
+		}
 		if (v > beat->peak)
 			beat_rise(beat, v, step);
 		if (v - beat->last > beat->steepest)

@@ -1,12 +1,16 @@
 #include "pace/request.h"
 #include "analysis/methods.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "cell/options.h"
+#include "pace/step_size.h"
 #include <stdlib.h>
 
 enum { MOST_INTERVALS = 100000, USUAL_S1_BEATS = 10 };
 
 #define MOST_STEPS 1e15
+/* With shorter steps, even quick gates change by little more than a float's rounding. */
+#define SHORTEST_FLOAT_DT_MS 0.004
 /* A file's stimulus that alone would move V further than this is a slip of units; it is cut to the second. */
 #define ABSURD_STIMULUS_MV 400.0
 #define USUAL_STIMULUS_MV 40.0
@@ -48,7 +52,7 @@ static void check(struct request *r)
 
 void request_parse(struct request *r, int argc, char **argv)
 {
-	int method = -1, precision = 0;
+	int method = -1, precision = -1;
 	const struct opt options[] = {
 		OPT_REAL(0, "bcl", "MS", &r->protocol.bcl_ms, ABOVE_ZERO, 1e9,
 			 "The time from one stimulus to the next (default: the file's own)."),
@@ -61,9 +65,12 @@ void request_parse(struct request *r, int argc, char **argv)
 		OPT_TEXT(
 			0, "stimulus", "[VARIABLE=]LEVEL", &r->stimulus,
 			"Hold the variable at LEVEL during a stimulus, and else at 0; a bare LEVEL is a depolarising current in A/F (default: the file's own)."),
-		OPT_REAL(0, "dt", "MS", &r->dt_ms, 1e-6, 10, "The time step."),
+		OPT_REAL(0, "dt", "MS", &r->dt_ms, 1e-6, 10,
+			 "The time step; unless you give it, it is halved where accuracy demands."),
 		OPT_CHOICE(0, "method", CELL_METHODS, &method, "How to take a step (default: block)."),
-		OPT_CHOICE(0, "precision", CELL_PRECISIONS, &precision, "Mixed is float wherever that is harmless."),
+		OPT_CHOICE(
+			0, "precision", CELL_PRECISIONS, &precision,
+			"Mixed is float wherever that is harmless (default: mixed, but double for steps under 0.004 ms)."),
 		OPT_FLAG(0, "no-tables", &r->choice.no_tables,
 			 "Evaluate the functions of V instead of looking them up."),
 		OPT_SET(&r->sets),
@@ -91,7 +98,7 @@ void request_parse(struct request *r, int argc, char **argv)
 	*r = (struct request){ .protocol = { NAN, NAN, NAN, NAN }, .dt_ms = 0.01, .sample_ms = 0.1 };
 	r->choice.model = cli_parse(&cli, argc, argv)[0];
 	r->choice.method = method < 0 ? NULL : method_names[method];
-	r->choice.precision = precision ? "double" : "mixed";
+	r->choice.precision = precision == 1 ? "double" : "mixed";
 	check(r);
 }
 
@@ -173,7 +180,7 @@ static struct cell_protocol protocol_of(const struct request *r, const struct ce
 	return protocol;
 }
 
-struct pacing request_pacing(const struct request *r, const struct cell *cell)
+static struct pacing pacing_of(const struct request *r, const struct cell *cell)
 {
 	struct pacing p = {
 		.cell = cell,
@@ -188,6 +195,37 @@ struct pacing request_pacing(const struct request *r, const struct cell *cell)
 	};
 
 	find_recorded(&p, &r->recorded);
+	return p;
+}
+
+static struct cell *open_cell(struct request *r)
+{
+	struct error e;
+
+	if (r->dt_ms < SHORTEST_FLOAT_DT_MS && !cli_given("precision") && !text_ends(r->choice.model, ".so"))
+		r->choice.precision = "double";
+
+	struct cell *cell = cell_open(&r->choice, &e);
+
+	if (!cell)
+		cli_die(&e);
+	return cell;
+}
+
+struct pacing request_pacing(struct request *r)
+{
+	struct pacing p = pacing_of(r, open_cell(r));
+
+	/* The usual step is known to suit the built-in models under the usual method. */
+	if (cli_given("dt") || r->list || (!p.cell->library && !r->choice.method))
+		return p;
+	stats_phase("choosing the step");
+	r->dt_ms = converged_dt_ms(&p);
+	if (r->dt_ms != p.dt_ms) {
+		cli_note("using --dt %g, since %g is too coarse here", r->dt_ms, p.dt_ms);
+		p.dt_ms = r->dt_ms;
+		p.cell = open_cell(r);
+	}
 	return p;
 }
 

@@ -14,5 +14,7 @@ struct request {
 };
 
 void request_parse(struct request *, int argc, char **argv);
-struct pacing request_pacing(const struct request *, const struct cell *);
+
+/* Opens the model, and settles the step and the precision. */
+struct pacing request_pacing(struct request *);
 struct intervals request_intervals(const struct request *, const struct pacing *);
