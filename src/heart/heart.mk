@@ -48,3 +48,5 @@ SOURCES.cellrun += $(CELL_SOURCES)
 $(call gpu,cellrun,$(CELL_GPU_SOURCES) cuda/heart/beats.cu)
 .SECONDEXPANSION:
 $(B)/t/bench/heart/cell_rate $(B)/t/validate/heart/cell_rhs: $$(call objects,$(CELL_SOURCES))
+USES.heart += stealrun
+PACKAGES.demo += gnuplot-nox

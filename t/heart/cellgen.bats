@@ -71,6 +71,11 @@ what ( ever'
 	near "$(final c.y model.mmt --bcl 1 --record y --no-tables --set k=5 --set V=-79.9999)" 30 1e-3
 }
 
+@test "a pacemaker's I_st is not taken for its stimulus" {
+	mmt '' 'dot(V) = -I_st\nI_st = V / 10'
+	near "$(final V model.mmt --bcl 10)" -29.43 0.02
+}
+
 @test "a pole or a jump is not smeared by the table" {
 	mmt '\nc.y = 0' 'dot(V) = 0\ndot(y) = if(V < -79.9, exp(V / 80), 5) + 1 / (exp(V / 80) + exp(V / 40) - 1) + sqrt(V^2)'
 	for v in -79.91 -79.89 -38.45; do
@@ -129,7 +134,7 @@ dot(a) = -k * a + b\ndot(b) = k * a - 3 * b + o\ndot(o) = 2 * b - o\nsum = a + b
 	cellgen "$SQUID" --method grl2 -o squid.so
 	cellrun "$SQUID" --method grl2 --dt 0.01 >wanted
 	CC=false cellrun squid.so --dt 0.01 | cmp - wanted
-	near "$(SCALEUTILS_ISA=v1 cellrun squid.so --biomarkers | column apd90)" 3.016 0.02
+	near "$(SCALEUTILS_ISA=v1 cellrun squid.so --biomarkers | column apd90)" "$(cellrun squid.so --biomarkers | column apd90)" 0.002
 	run -1 cellrun squid.so --method rl
 	[[ $output == *"made with --method grl2" ]]
 	CC=no-such-cc run -1 cellrun "$SQUID"

@@ -53,7 +53,10 @@ population() {
 
 @test "a changed parameter or step meets no stale table, and V may leave the table" {
 	near "$(apd90 tp06 --set cell.T=280 --dt 0.02)" "$(apd90 tp06 --set cell.T=280 --dt 0.02 --no-tables)" 0.02
-	near "$(apd90 tp06 --set V=-150 --start 0 --stimulus 500)" "$(apd90 tp06 --set V=-150 --start 0 --stimulus 500 --no-tables)" 0.02
+	for v in -150 150; do
+		near "$(cellrun tp06 --set V=$v --start 3 --bcl 1 --pulse 0 | column V | tail -n 1)" \
+			"$(cellrun tp06 --set V=$v --start 3 --bcl 1 --pulse 0 --no-tables | column V | tail -n 1)" 0.01
+	done
 }
 
 @test "a derived constant follows what is set, and can be set and scaled itself" {
@@ -82,7 +85,7 @@ population() {
 
 @test "an S2 at the cycle length is just the next beat, and earlier ones are shorter" {
 	cellrun tp06 --restitution --beats 2 --bcl 600 --s2 200,600,100 >curve
-	[ "$(column interval <curve | xargs)" = "300 400 500 600" ] || [ "$(column interval <curve | xargs)" = "400 500 600" ]
+	 [ "$(column interval <curve | xargs)" = "400 500 600" ]
 	near "$(column apd90 <curve | tail -n 1)" "$(apd90 tp06 --beats 3 --bcl 600)" 0.01
 	column apd90 <curve | sort -gc
 }

@@ -131,7 +131,8 @@ static int find_protocol(struct roles *roles, struct flattener *f)
 
 static int name_stimulus(struct roles *roles, const struct model *model, const char *name, struct error *e)
 {
-	static const char *const usual[] = { "i_stim", "istim", "i_st", "ist", "i_app", "iapp", NULL };
+	/* Not I_st, which in a pacemaker is the sustained inward current. */
+	static const char *const usual[] = { "i_stim", "istim", "i_app", "iapp", NULL };
 
 	roles->own_stimulus = model->stimulus != NONE ? model->stimulus : by_usual_name(model, usual, false);
 	roles->stimulus = roles->own_stimulus;
