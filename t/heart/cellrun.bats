@@ -85,7 +85,7 @@ population() {
 
 @test "an S2 at the cycle length is just the next beat, and earlier ones are shorter" {
 	cellrun tp06 --restitution --beats 2 --bcl 600 --s2 200,600,100 >curve
-	 [ "$(column interval <curve | xargs)" = "400 500 600" ]
+	 [ "$(column interval <curve | xargs)" = "300 400 500 600" ]
 	near "$(column apd90 <curve | tail -n 1)" "$(apd90 tp06 --beats 3 --bcl 600)" 0.01
 	column apd90 <curve | sort -gc
 }
