@@ -6,7 +6,8 @@
 #include "base/heap.h"
 #include "sched/grouping.h"
 
-#define EFFORT 20000000 /* tasks looked at */
+#define EFFORT 10000000   /* tasks looked at */
+#define CLOSE_ENOUGH 1e-6 /* of the bound */
 #define EFFORT_PER_PARTNER 16
 #define NOTHING SIZE_MAX
 
@@ -113,7 +114,7 @@ static void trade_while_it_helps(struct market *market)
 	for (size_t rank = 0; rank < count; rank++)
 		heap_push(&slowest, -hand_time(&market->hand[rank]), rank);
 	while (market->effort_left > 0 && refusals < count &&
-	       -slowest.items[0].key > market->grouping->bound * (1 + 1e-9)) {
+	       -slowest.items[0].key > market->grouping->bound * (1 + CLOSE_ENOUGH)) {
 		size_t rank = slowest.items[0].id;
 
 		partner = (partner + 1) % count;
