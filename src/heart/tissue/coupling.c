@@ -130,7 +130,7 @@ static void add_rates(struct coupling *c, const struct domain *d, const struct t
 			if (c->stencil.edges == ALL_EDGES)
 				add_diagonals(c, &at, &tensors[at.node]);
 			c->links[at.node] =
-				(uint16_t)((int)(1 / (at.share[0] * at.share[1] * at.share[2])) << LINK_VOLUME_SHIFT);
+				(uint32_t)((int)(1 / (at.share[0] * at.share[1] * at.share[2])) << LINK_VOLUME_SHIFT);
 		}
 	}
 }
@@ -171,7 +171,7 @@ static void link_node(struct coupling *c, const struct domain *d, const struct a
 			continue;
 		double rate = *rate_of(c, edge, side == AHEAD ? one.first : other);
 		one.offset[edge][side] = other - one.first;
-		c->links[one.first] |= (uint16_t)((side == BEHIND) << edge);
+		c->links[one.first] |= (uint32_t)((side == BEHIND) << edge);
 		reads_halo |= other >= d->padded;
 		sum += rate;
 		sum_of_sizes += fabs(rate);

@@ -9,7 +9,7 @@ struct coupling {
 	ARRAY(bool) reads_halo; /* for each span */
 	float *rate_memory;
 	size_t rate_bytes;
-	uint16_t *links;
+	uint32_t *links;
 	int64_t margin;        /* how far before and after a packed array the kernels may read */
 	double fastest_per_ms; /* no pattern of V on this rank decays faster (Gershgorin) */
 	uint64_t fingerprint;  /* of a file of fibres */

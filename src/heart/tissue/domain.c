@@ -19,11 +19,6 @@ static bool is_empty(const struct box *b)
 	return b->low[0] >= b->end[0] || b->low[1] >= b->end[1];
 }
 
-static bool holds(const struct box *b, int y, int z)
-{
-	return y >= b->low[0] && y < b->end[0] && z >= b->low[1] && z < b->end[1];
-}
-
 /* The rows of one box that are within a step of another. */
 static struct box near(struct box of, const struct box *to)
 {
@@ -60,7 +55,7 @@ static void place_rows(struct domain *d, struct box rows)
 			int64_t nodes = geometry_row_nodes(d->geometry, row_at(d, y, z));
 
 			*row_start(d, y, z) = d->total;
-			if (holds(&d->box, y, z))
+			if (box_holds(&d->box, y, z))
 				pieces_add(&d->nodes, geometry_row_first(d->geometry, row_at(d, y, z)), d->total,
 					   nodes);
 			else
@@ -94,7 +89,7 @@ static void list_stretches(struct domain *d)
 
 			for (const struct run *r = g->runs + g->row_runs[row]; r < g->runs + g->row_runs[row + 1]; r++)
 				PUSH(&d->stretches, (struct stretch){ r->first + shift, r->x, y, z, r->count, r->label,
-								      holds(&d->box, y, z) });
+								      box_holds(&d->box, y, z) });
 		}
 }
 
@@ -124,7 +119,7 @@ void domain_close(struct domain *d)
 int64_t domain_node(const struct domain *d, int x, int y, int z)
 {
 	struct box rows = reach(d);
-	int64_t node = holds(&rows, y, z) ? geometry_node(d->geometry, x, y, z) : -1;
+	int64_t node = box_holds(&rows, y, z) ? geometry_node(d->geometry, x, y, z) : -1;
 
 	return node < 0 ? -1 : *row_start(d, y, z) + node - geometry_row_first(d->geometry, row_at(d, y, z));
 }
@@ -145,7 +140,7 @@ static void fill_row(int64_t *nodes, const struct domain *d, int x, int width, i
 
 	for (int i = 0; i < width; i++)
 		nodes[i] = -1;
-	if (!holds(&rows, y, z))
+	if (!box_holds(&rows, y, z))
 		return;
 	size_t row = row_at(d, y, z);
 	int64_t shift = *row_start(d, y, z) - geometry_row_first(g, row);

@@ -11,9 +11,16 @@ struct box {
 	int low[2], end[2];
 };
 
-/* Cut the rows into a box for each rank, with tissue in proportion to its speed (NULL: all alike).  Some may be empty.
+static inline bool box_holds(const struct box *b, int y, int z)
+{
+	return y >= b->low[0] && y < b->end[0] && z >= b->low[1] && z < b->end[1];
+}
+
+/*
+ * Cut a box (NULL: the grid) into one for each rank, with tissue in proportion to its speed (NULL: all alike).
+ * Some may be empty.
  */
-struct box *boxes_cut(const struct geometry *, int ranks, const double *speed);
+struct box *boxes_cut(const struct geometry *, const struct box *whole, int ranks, const double *speed);
 int64_t box_nodes(const struct geometry *, const struct box *);
 
 /* A run of the geometry that this rank holds. */

@@ -16,7 +16,7 @@ double engine_bytes(const struct body *b, const struct settings *s, double nodes
 	double bytes = 3.0 * (double)body_real_bytes(b) + (double)cell_states_bytes(b->cell, CELL_BLOCK) / CELL_BLOCK;
 
 	bytes += b->set_count > 1 ? sizeof(uint32_t) : 0;
-	bytes += edges ? edges * sizeof(float) + sizeof(uint16_t) : 0;
+	bytes += edges ? edges * sizeof(float) + sizeof(uint32_t) : 0;
 	bytes += settings_want_maps(s) ? sizeof(uint32_t) + 4 * sizeof(float) : 0;
 	bytes += (double)(b->geometry.run_count * (sizeof(struct span) + sizeof(struct stretch))) /
 		 (double)b->geometry.nodes;
@@ -49,41 +49,14 @@ static size_t times_bytes(const struct watch *w)
 	return 2 * (size_t)w->beat_capacity * (size_t)w->nodes * sizeof *w->times_ms;
 }
 
-/* Small meshes get small tiles, so that every thread has some. */
-static void cut_tiles(struct engine *n)
-{
-	const struct coupling *c = &n->coupling;
-	int64_t owned = n->domain.owned, threads = omp_get_max_threads(), span = 0, length = TILE_NODES;
-	ARRAY(struct tile) outer = { 0 };
-
-	while (!n->gpu && threads > 1 && length > TILE_NODES / 4 && owned < 8 * threads * length)
-		length /= 2;
-	n->host.tiles = host_array(n, (size_t)(owned / length) + 1, sizeof(struct tile));
-	for (int64_t first = 0; first < owned; first += length) {
-		bool reads_halo = false;
-
-		while (c->spans.items[span].first + c->spans.items[span].count <= first)
-			span++;
-		struct tile t = { first, owned - first < length ? owned - first : length, span };
-		for (size_t i = (size_t)span; i < c->spans.count && c->spans.items[i].first < first + t.count; i++)
-			reads_halo |= c->reads_halo.items[i];
-		if (reads_halo)
-			PUSH(&outer, t);
-		else
-			n->host.tiles[n->tile_count++] = t;
-	}
-	n->inner_tile_count = n->tile_count;
-	for (size_t i = 0; i < outer.count; i++)
-		n->host.tiles[n->tile_count++] = outer.items[i];
-	free(outer.items);
-}
-
 static void assign_sets(struct engine *n)
 {
 	n->host.sets = host_array(n, (size_t)n->domain.total, sizeof(uint32_t));
 	FOR_STRETCHES(s, &n->domain)
 	for (int i = 0; i < s->count; i++)
 		n->host.sets[s->local + i] = n->body->materials[s->label].set;
+	if (!n->gpu)
+		grouping_open(&n->grouping, &n->tiling, n->host.sets, n->domain.padded);
 }
 
 /* The threads first touch the memory that they will step.  The padding gets resting cells too. */
@@ -98,12 +71,13 @@ static void initialise_cells(struct engine *n)
 		cell_states_put(b->cell, plain_block, i, b->initial);
 #pragma omp parallel for schedule(static)
 	for (int64_t i = 0; i < n->domain.total; i++) {
-		const double *initial = b->initial + (sets ? (size_t)sets[i] * model->state_count : 0);
+		size_t cell = i < n->domain.padded ? grouping_cell(&n->grouping, i) : (size_t)i;
+		const double *initial = b->initial + (sets ? (size_t)sets[cell] * model->state_count : 0);
 
 		for (int k = 0; k < (n->substeps > 1 ? 3 : 2); k++)
 			real_put(n->host.v[k], n->real_bytes, i, initial[model->voltage]);
 		if (i < n->domain.padded && sets)
-			cell_states_put(b->cell, n->host.states, (size_t)i, initial);
+			cell_states_put(b->cell, n->host.states, cell, initial);
 		else if (i < n->domain.padded && i % CELL_BLOCK == 0)
 			memcpy(n->host.states + i / CELL_BLOCK * n->block_bytes, plain_block, n->block_bytes);
 	}
@@ -154,10 +128,10 @@ int engine_open(struct engine *n, const struct body *b, const struct domain *d, 
 	for (int k = 0; k < (n->substeps > 1 ? 3 : 2); k++)
 		n->host.v[k] = (char *)host_array(n, voltage_bytes(n), 1) + margin_bytes(n);
 	n->host.states = host_array(n, states_bytes(n), 1);
-	n->host.stimulus = host_array(n, (size_t)d->padded, n->real_bytes);
+	n->host.stimulus = host_array(n, (size_t)d->padded + STENCIL_OVERSHOOT, n->real_bytes);
+	tiling_open(&n->tiling, d, &n->coupling, omp_get_max_threads(), n->gpu);
 	if (b->set_count > 1)
 		assign_sets(n);
-	cut_tiles(n);
 	initialise_cells(n);
 	set_watch(n, s);
 	return 0;
@@ -174,6 +148,8 @@ void engine_close(struct engine *n)
 	free(n->host.watch.times_ms);
 	free(n->host_memory.items);
 	free(n->device_memory.items);
+	grouping_close(&n->grouping);
+	tiling_close(&n->tiling);
 	coupling_close(&n->coupling);
 	domain_close(&n->domain);
 }
@@ -196,6 +172,15 @@ static void *upload(struct upload *u, const void *array, size_t margin, size_t b
 	PUSH(&u->engine->device_memory, copy);
 	device_copy(copy, (const char *)array - margin, bytes);
 	return copy + margin;
+}
+
+static void upload_tiles(struct upload *u, struct engine *n)
+{
+	struct tile *ordered = host_array(n, n->tiling.count, sizeof *ordered);
+
+	for (size_t i = 0; i < n->tiling.count; i++)
+		ordered[i] = n->tiling.tiles[n->tiling.order[i]];
+	n->ordered_tiles = upload(u, ordered, 0, n->tiling.count * sizeof *ordered);
 }
 
 static void upload_halo(struct upload *u, struct engine *n)
@@ -223,7 +208,6 @@ static int move_to_gpu(struct engine *n, struct error *e)
 	device->stencil.rate_per_ms =
 		upload(&u, c->stencil.rate_per_ms, (size_t)c->margin * sizeof(float), c->rate_bytes);
 	device->stencil.links = upload(&u, c->links, 0, cells * sizeof *c->links);
-	device->tiles = upload(&u, host->tiles, 0, n->tile_count * sizeof *host->tiles);
 	for (int k = 0; k < 3; k++)
 		device->v[k] = upload(&u, host->v[k], margin_bytes(n), voltage_bytes(n));
 	device->states = upload(&u, host->states, 0, states_bytes(n));
@@ -233,6 +217,7 @@ static int move_to_gpu(struct engine *n, struct error *e)
 	device->watch.pulses = upload(&u, host->watch.pulses, 0, (size_t)host->watch.nodes * sizeof(uint32_t));
 	device->sampled_nodes = upload(&u, host->sampled_nodes, 0, n->sampled_count * sizeof(int64_t));
 	device->samples = upload(&u, host->samples, 0, BATCH_STEPS_MAX * n->sampled_count * n->real_bytes);
+	upload_tiles(&u, n);
 	upload_halo(&u, n);
 	device->watch.times_ms = u.failed ? NULL : device_alloc(times_bytes(&host->watch), e);
 	if (!device->watch.times_ms)
@@ -246,8 +231,15 @@ int engine_start(struct engine *n, const int64_t *nodes, size_t count, struct er
 	n->sampled_count = count;
 	n->host.sampled_nodes = host_array(n, count, sizeof *nodes);
 	n->host.samples = host_array(n, BATCH_STEPS_MAX * count, n->real_bytes);
-	for (size_t i = 0; i < count; i++)
+	n->first_sample = host_array(n, n->tiling.count, sizeof(size_t));
+	n->next_sample = host_array(n, count, sizeof(size_t));
+	for (size_t tile = 0; tile < n->tiling.count; tile++)
+		n->first_sample[tile] = count;
+	for (size_t i = 0; i < count; i++) {
 		n->host.sampled_nodes[i] = nodes[i];
+		n->next_sample[i] = n->first_sample[nodes[i] / n->tiling.length];
+		n->first_sample[nodes[i] / n->tiling.length] = i;
+	}
 	return n->gpu ? move_to_gpu(n, e) : 0;
 }
 

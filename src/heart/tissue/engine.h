@@ -1,15 +1,14 @@
 /* A rank's arrays, and stepping them on its threads or its GPU. */
 #pragma once
-#include "tissue/coupling.h"
-#include "tissue/pass.h"
+#include "tissue/grouping.h"
 
 enum { BATCH_STEPS_MAX = 128 };
 
 /* On the host, and again on the GPU when there is one. */
 struct arrays {
 	struct stencil stencil;
-	struct tile *tiles; /* those that read no halo come first */
-	char *v[3];         /* the present V; the next; a spare for diffusion's sub-steps */
+
+	char *v[3]; /* the present V; the next; a spare for diffusion's sub-steps */
 	char *states, *stimulus;
 	uint32_t *sets; /* NULL when all cells are alike */
 	struct watch watch;
@@ -21,7 +20,10 @@ struct engine {
 	const struct body *body;
 	struct domain domain;
 	struct coupling coupling;
-	size_t real_bytes, block_bytes, tile_count, inner_tile_count, sampled_count;
+	struct tiling tiling;
+	struct grouping grouping;
+	size_t real_bytes, block_bytes, sampled_count;
+	size_t *first_sample, *next_sample; /* a chain for each tile, which ends at sampled_count */
 	int64_t step;
 	int substeps;
 	double dt_ms;
@@ -30,7 +32,8 @@ struct engine {
 	struct arrays host, device;
 	const struct cpu_pass *cpu;
 	const struct gpu_pass *gpu; /* NULL on the CPU */
-	int64_t *sent_nodes;        /* on the GPU, like outgoing */
+	struct tile *ordered_tiles; /* on the GPU, like the next two */
+	int64_t *sent_nodes;
 	void *outgoing;
 	ARRAY(void *) host_memory, device_memory;
 };

@@ -30,7 +30,7 @@ KERNEL real diffuse_uniform_at(const real *v, int64_t node, const struct span *s
 KERNEL real diffuse_coupled(const real *v, int64_t node, const struct span *s, const struct stencil *stencil, int edges,
 			    real dt_ms)
 {
-	int links = stencil->links[node];
+	int links = (int)stencil->links[node];
 	real ahead = 0, behind = 0;
 
 	UNROLLED

@@ -11,6 +11,11 @@ struct tile {
 };
 enum { TILE_NODES = 1024 };
 
+/* A copy of STENCIL_OVERSHOOT numbers within a tile.  What it copies too much, a later one overwrites. */
+struct move {
+	uint16_t from, to;
+};
+
 /* What the kernels tell the host. */
 struct alarm {
 	unsigned long long fault; /* the least of step << FAULT_STEP_SHIFT | node, where V went wild */
@@ -37,6 +42,7 @@ struct cpu_pass {
 	/* out gets the tile's diffused V, and up to STENCIL_OVERSHOOT more numbers. */
 	void (*diffuse)(const struct stencil *, double dt_ms, const struct tile *, const void *v, void *out);
 	void (*watch)(const struct watch *, const struct tile *, const void *before, const void *after);
+	void (*shuffle)(const struct move *, size_t count, const void *from, void *to);
 };
 ISA_DECLARE(struct cpu_pass, single_pass);
 ISA_DECLARE(struct cpu_pass, double_pass);

@@ -1,3 +1,3 @@
 #include "tissue/pass_loops.h"
 
-const struct cpu_pass ISA_NAME(double_pass) = { diffuse, watch };
+const struct cpu_pass ISA_NAME(double_pass) = { diffuse, watch, shuffle };

@@ -2,17 +2,34 @@
 #pragma once
 #include "tissue/node.h"
 
+enum { PREFETCH_NODES = 128 };
+
+/* Fibres read more streams at once than the hardware follows. */
+KERNEL void prefetch(const struct stencil *stencil, int edges, const struct span *s, int64_t node, const real *v)
+{
+	__builtin_prefetch(v + node + s->offset[2][AHEAD]);
+	__builtin_prefetch(v + node + s->offset[2][BEHIND]);
+	UNROLLED
+	for (int k = 0; k < edges; k++) {
+		__builtin_prefetch(stencil->rate_per_ms + k * stencil->rate_stride + node);
+		if (k >= 2 && k < 7)
+			__builtin_prefetch(stencil->rate_per_ms + k * stencil->rate_stride + node +
+					   s->offset[k][BEHIND]);
+	}
+}
+
 /* Whole vectors only: what runs past the end of a span is overwritten by the next. */
 KERNEL void diffuse_span(const struct stencil *stencil, int edges, real dt_ms, const real weight[3],
 			 const struct span *s, int64_t first, int64_t end, const real *__restrict__ v,
 			 real *__restrict__ out)
 {
-	int64_t count = (end - first + STENCIL_OVERSHOOT - 1) & -STENCIL_OVERSHOOT;
-
+	for (int64_t at = 0; at < end - first; at += STENCIL_OVERSHOOT) {
+		prefetch(stencil, edges, s, first + at + PREFETCH_NODES, v);
 #pragma omp simd
-	for (int64_t i = 0; i < count; i++)
-		out[i] = edges ? diffuse_coupled(v, first + i, s, stencil, edges, dt_ms)
-			       : diffuse_uniform(v + first + i, -1, 1, s, weight);
+		for (int64_t lane = 0; lane < STENCIL_OVERSHOOT; lane++)
+			out[at + lane] = edges ? diffuse_coupled(v, first + at + lane, s, stencil, edges, dt_ms)
+					       : diffuse_uniform(v + first + at + lane, -1, 1, s, weight);
+	}
 	if (edges == 0) {
 		out[0] = diffuse_uniform_at(v, first, s, weight);
 		out[end - 1 - first] = diffuse_uniform_at(v, end - 1, s, weight);
@@ -97,4 +114,10 @@ static void watch(const struct watch *w, const struct tile *t, const void *befor
 		report_wild(w, t->first, after);
 	if (w->pulses && any_crosses((const real *)before + t->first, v, t->count, w->levels))
 		record_beats(w, t, before, after);
+}
+
+static void shuffle(const struct move *moves, size_t count, const void *from, void *to)
+{
+	for (const struct move *m = moves; m < moves + count; m++)
+		memcpy((real *)to + m->to, (const real *)from + m->from, STENCIL_OVERSHOOT * sizeof(real));
 }

@@ -53,7 +53,7 @@ static double own_speed(const struct body *b, const struct settings *s, struct e
 
 	geometry_box(&slab.geometry, (double[]){ 255, s->cell.gpu ? 255 : 15, omp_get_max_threads() }, 1, e);
 	slab.materials = nonconducting;
-	struct box *whole = boxes_cut(&slab.geometry, 1, NULL);
+	struct box *whole = boxes_cut(&slab.geometry, NULL, 1, NULL);
 	domain_open(&d, &slab.geometry, whole, 1, 0);
 	double speed = time_alone(&slab, &d, &plain, 0.004, e);
 	geometry_free(&slab.geometry);
@@ -72,7 +72,7 @@ static struct box *cut_by_speed(const struct body *b, const struct settings *s, 
 
 	double *speeds = NEW(double, rank_count());
 	ranks_allgather(&mine, sizeof mine, speeds);
-	struct box *boxes = boxes_cut(&b->geometry, rank_count(), speeds);
+	struct box *boxes = boxes_cut(&b->geometry, NULL, rank_count(), speeds);
 	free(speeds);
 	return boxes;
 }
@@ -126,7 +126,7 @@ int share_tissue(struct engine *n, const struct body *b, const struct settings *
 /* The fullest of the boxes that so many equal ranks would get. */
 static void open_fullest(struct domain *d, const struct geometry *g, int ranks)
 {
-	struct box *boxes = boxes_cut(g, ranks, NULL);
+	struct box *boxes = boxes_cut(g, NULL, ranks, NULL);
 	int fullest = 0;
 
 	for (int rank = 1; rank < ranks; rank++)

@@ -27,6 +27,6 @@ struct stencil {
 	const float
 		*rate_per_ms; /* of edge k from node i ahead, at k * rate_stride + i; symmetric, so V is conserved */
 	int64_t rate_stride;
-	const uint16_t *links;
+	const uint32_t *links;
 	const struct span *spans;
 };

@@ -5,15 +5,15 @@ static void diffuse(struct engine *n, char *from, char *to, const struct watch *
 {
 	const struct arrays *a = &n->device;
 	struct halo *halo = &n->domain.halo;
-	size_t inner = n->inner_tile_count;
+	size_t inner = n->tiling.inner_count;
 	double dt_ms = n->dt_ms / n->substeps;
 
 	n->gpu->gather(from, n->sent_nodes, halo->send_count, n->outgoing);
 	device_copy(halo_outgoing(halo, n->real_bytes), n->outgoing, halo->send_count * n->real_bytes);
-	n->gpu->diffuse(&a->stencil, dt_ms, a->tiles, inner, from, to, watch);
+	n->gpu->diffuse(&a->stencil, dt_ms, n->ordered_tiles, inner, from, to, watch);
 	halo_post(halo, n->real_bytes);
 	device_copy(from + n->domain.padded * n->real_bytes, halo_wait(halo), halo->receive_count * n->real_bytes);
-	n->gpu->diffuse(&a->stencil, dt_ms, a->tiles + inner, n->tile_count - inner, from, to, watch);
+	n->gpu->diffuse(&a->stencil, dt_ms, n->ordered_tiles + inner, n->tiling.count - inner, from, to, watch);
 }
 
 void engine_step_on_gpu(struct engine *n, int steps)

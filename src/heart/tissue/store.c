@@ -54,10 +54,12 @@ static void move_cells(const struct transfer *t)
 	for (int slot = 0; slot < cell->kernel->slot_count; slot++) {
 		snprintf(name, sizeof name, "slot %d", slot);
 		for (int64_t i = 0; t->saving && i < n->domain.owned; i++)
-			real_put(column, n->real_bytes, i, cell_slot_get(cell, n->host.states, (size_t)i, slot));
+			real_put(column, n->real_bytes, i,
+				 cell_slot_get(cell, n->host.states, grouping_cell(&n->grouping, i), slot));
 		move_nodes(t, name, column, n->real_bytes);
 		for (int64_t i = 0; !t->saving && i < n->domain.owned; i++)
-			cell_slot_put(cell, n->host.states, (size_t)i, slot, real_at(column, n->real_bytes, i));
+			cell_slot_put(cell, n->host.states, grouping_cell(&n->grouping, i), slot,
+				      real_at(column, n->real_bytes, i));
 	}
 	free(column);
 }

@@ -23,7 +23,7 @@ static void rig_open(struct rig *r, const char *fibres)
 	for (int label = 0; label <= LABEL_SCAR; label++)
 		materials[label] = (struct material){ { label == LABEL_SCAR ? 0.001 : 0.2, 0.01, 0.01 }, .present = true };
 	r->body.materials = materials;
-	domain_open(&r->domain, &r->body.geometry, boxes_cut(&r->body.geometry, 1, NULL), 1, 0);
+	domain_open(&r->domain, &r->body.geometry, boxes_cut(&r->body.geometry, NULL, 1, NULL), 1, 0);
 	CHECK(coupling_open(&r->coupling, &r->body, &r->domain, &(struct settings){ .fibres = fibres }, &e) == 0);
 	r->v = NEW(double, r->domain.total + 2 * r->coupling.margin) + r->coupling.margin;
 	r->next = NEW(double, r->domain.total + STENCIL_OVERSHOOT);
