@@ -17,7 +17,10 @@ KERNEL struct huxley_model model_of(const struct huxley_law *law, const struct h
 {
 	float in_zone = law->f1_per_s + law->g1_per_s, beyond = law->z * law->g1_per_s;
 	float top = in_zone > law->g2_per_s ? in_zone : law->g2_per_s;
-	struct huxley_model m = { curves, *law, curves->segment_count ? curves->top_rate_per_s : top > beyond ? top : beyond };
+	struct huxley_model m = { curves, *law,
+				  curves->segment_count ? curves->top_rate_per_s
+				  : top > beyond        ? top
+							: beyond };
 
 	return m;
 }
