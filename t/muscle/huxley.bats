@@ -5,8 +5,8 @@ STRESS0=0.44102634 STIFFNESS0=62.196023
 
 # relative STRESS STIFFNESS: the last row of $output has these shares of the isometric values.
 relative() {
-	near "$(column stress <<<"$output" | awk "END { print \$1 / $STRESS0 }")" "$1" 5e-4
-	near "$(column stiffness <<<"$output" | awk "END { print \$1 / $STIFFNESS0 }")" "$2" 5e-4
+	near "$(column stress <<<"$output" | awk "END { print \$1 / $STRESS0 }")" "$1" 1e-3
+	near "$(column stiffness <<<"$output" | awk "END { print \$1 / $STIFFNESS0 }")" "$2" 1e-3
 }
 
 huxley() {

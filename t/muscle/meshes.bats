@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# One unit cube, as each program saves it. Pulled by 0.1 mm with its sides held, it takes 0.3746872 N.
+# One unit cube, as each program saves it. Pulled by 0.1 mm with its sides held, it takes 0.3745187 N.
 load ../common
 
 CORNERS=('0 0 0' '1 0 0' '1 1 0' '0 1 0' '0 0 1' '1 0 1' '1 1 1' '0 1 1')
@@ -11,7 +11,7 @@ setup() {
 
 # pull MESH [SIDES]
 pull() {
-	musclefe "$1" --material Body:phi=0 --fix left --fix "all:${2:-yz}" --load right:x=0.3746872 --duration 0.001
+	musclefe "$1" --material Body:phi=0 --fix left --fix "all:${2:-yz}" --load right:x=0.3745187 --duration 0.001
 }
 
 reads() {

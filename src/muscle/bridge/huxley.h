@@ -11,7 +11,7 @@
 enum {
 	HUXLEY_STRIP_SLOTS = 168, /* makes a state 2 kB */
 	HUXLEY_MAX_SEGMENTS = 258,
-	HUXLEY_MAX_CUTS = 8,
+	HUXLEY_MAX_CUTS = 24,
 	HUXLEY_MAX_OVERLAP_POINTS = 256,
 };
 
@@ -23,7 +23,7 @@ enum {
  */
 struct huxley_state {
 	double stretch, slid;
-	int32_t count, steps_since_tidy;
+	int32_t count, cuts_since_tidy;
 	float bridges; /* the integral of n */
 	int32_t unused;
 	float edge[HUXLEY_STRIP_SLOTS], mean[HUXLEY_STRIP_SLOTS], tilt[HUXLEY_STRIP_SLOTS];
@@ -50,9 +50,10 @@ struct huxley_curves {
 	struct rate_segment segment[HUXLEY_MAX_SEGMENTS];
 	float top_rate_per_s; /* of the segments */
 	float zone_start;
-	int32_t cut_count; /* the ends of the zone, and where else a rate jumps */
+	int32_t cut_count; /* the ends of the zone, and where else a rate jumps or bends sharply */
 	float cut[HUXLEY_MAX_CUTS];
-	float coarseness; /* 1 at the default resolution */
+	float coarseness;   /* 1 at the default resolution */
+	float widest_strip; /* in and near the zone, at that resolution */
 
 	int32_t overlap_count; /* 0 switches the force-length curve off */
 	double overlap_stretch[HUXLEY_MAX_OVERLAP_POINTS], overlap[HUXLEY_MAX_OVERLAP_POINTS];

@@ -19,6 +19,7 @@ struct slide {
 /* Integrals of f and g over the step, and their derivatives by the distance. */
 struct exposure {
 	real attach, detach, attach_slope, detach_slope;
+	real lasting; /* attach, weighed by when in the step it happens */
 };
 
 /* Integrals over x. */
@@ -31,7 +32,8 @@ KERNEL struct exposure exposure_from(real x, const struct slide *slide, const st
 				     bool slopes)
 {
 	const real zero = SPLAT(0.0f), one = SPLAT(1.0f);
-	struct exposure sum = { zero, zero, zero, zero };
+	struct exposure sum = { zero, zero, zero, zero, zero };
+	real lateness = zero;
 	real before =
 		SPLAT(slide->distance > 0 ? 0.0f : 1.0f); /* when, as a share of the step, the path meets an end */
 
@@ -41,9 +43,13 @@ KERNEL struct exposure exposure_from(real x, const struct slide *slide, const st
 		real after = at_most(at_least(crossing, zero), one);
 		real share = after - before, when = 0.5f * (after + before);
 		real where = MAD(when, SPLAT(slide->distance), x);
+		real attach = share * MAD(where, SPLAT(r->f_slope), SPLAT(r->f0));
+		real detach = share * MAD(where, SPLAT(r->g_slope), SPLAT(r->g0));
 
-		sum.attach = MAD(share, MAD(where, SPLAT(r->f_slope), SPLAT(r->f0)), sum.attach);
-		sum.detach = MAD(share, MAD(where, SPLAT(r->g_slope), SPLAT(r->g0)), sum.detach);
+		if (i)
+			lateness = MAD(attach, sum.detach, MAD(-detach, sum.attach, lateness));
+		sum.attach = i ? sum.attach + attach : attach;
+		sum.detach = i ? sum.detach + detach : detach;
 		if (slopes) {
 			real sooner = SELECT(crossing < 1.0f, after * slide->per_distance, zero), spell = share * when;
 
@@ -56,6 +62,9 @@ KERNEL struct exposure exposure_from(real x, const struct slide *slide, const st
 	}
 	sum.attach *= slide->attach_s;
 	sum.detach *= slide->detach_s;
+	/* Bridges that attach after the detaching is done outlast those that attach before: Magnus's second term. */
+	lateness *= 0.5f * slide->attach_s * fabsf(slide->detach_s);
+	sum.lasting = sum.attach + at_most(at_least(lateness, -0.6f * sum.attach), 0.6f * sum.attach);
 	sum.attach_slope *= slide->attach_s;
 	sum.detach_slope *= slide->detach_s;
 	return sum;
@@ -79,7 +88,7 @@ KERNEL struct point point_advance(real n, struct exposure exposure, float overla
 	real turnover_slope = exposure.attach_slope + exposure.detach_slope;
 	struct point after;
 
-	after.by_overlap = exposure.attach * mean_survival;
+	after.by_overlap = exposure.lasting * mean_survival;
 	after.n = MAD(after.by_overlap, SPLAT(overlap), n * survival);
 	after.n = SELECT(kernel_abs(after.n) < NO_BRIDGES, SPLAT(0.0f), after.n);
 	after.by_distance = overlap * exposure.attach_slope * mean_survival -

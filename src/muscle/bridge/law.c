@@ -50,7 +50,9 @@ int huxley_setup_params(struct huxley_setup *setup, const struct huxley_options 
 
 int huxley_setup_tables(struct huxley_setup *setup, const struct huxley_options *options, struct error *e)
 {
-	setup->curves = (struct huxley_curves){ .cut_count = 2, .cut = { 0, 1 }, .coarseness = 1 / options->refine };
+	setup->curves = (struct huxley_curves){
+		.cut_count = 2, .cut = { 0, 1 }, .coarseness = 1 / options->refine, .widest_strip = 0.125f
+	};
 	setup->table_reach_nm = 0;
 	if (options->rates_path && rate_table_read(&setup->curves, &setup->table_reach_nm, options->rates_path, e))
 		return -1;

@@ -5,6 +5,7 @@
 
 enum { X, F, G, MAX_ROWS = HUXLEY_MAX_SEGMENTS - 2 };
 #define BEYOND_ALL_STRIPS 2e6f
+#define FURTHEST_CUT 6.0f /* reaches; further out, single precision cannot place a cut */
 
 struct rate_rows {
 	int count;
@@ -65,24 +66,31 @@ static void build_segments(struct huxley_curves *curves, const struct rate_rows 
 	curves->segment_count = segment + 1 - curves->segment;
 }
 
-static int choose_cuts(struct huxley_curves *curves, float zone_end, struct error *e)
+/* How far the rates stray from a line across a strip that lies over the end of a segment, as a share of their sum. */
+static float sharpness(const struct huxley_curves *curves, const struct rate_segment *s, float zone_end)
 {
-	bool at_every_knot = curves->segment_count - 1 <= HUXLEY_MAX_CUTS;
+	float rates = s->f0 + s->g0 + (s->f_slope + s->g_slope) * s->end + 0.01f * curves->top_rate_per_s;
+	float bend = fabsf(s[1].f_slope - s->f_slope) + fabsf(s[1].g_slope - s->g_slope);
 
+	if (s->end == curves->zone_start || s->end == zone_end)
+		return INFINITY;
+	if (fabsf(s->end) > FURTHEST_CUT)
+		return 0;
+	return (fabsf(s->f_jump) + fabsf(s->g_jump) + bend * curves->widest_strip / 8) / rates;
+}
+
+/* Returns whether there is room for a cut wherever the rates are that sharp. */
+static bool choose_cuts(struct huxley_curves *curves, float zone_end, float least_sharpness)
+{
 	curves->cut_count = 0;
 	for (const struct rate_segment *s = curves->segment; s->end < BEYOND_ALL_STRIPS; s++) {
-		bool in_zone = s->end >= curves->zone_start && s->end <= zone_end;
-		bool ends_zone = s->end == curves->zone_start || s->end == zone_end;
-
-		if (!s->f_jump && !s->g_jump && !ends_zone && !(in_zone && at_every_knot))
+		if (sharpness(curves, s, zone_end) < least_sharpness)
 			continue;
 		if (curves->cut_count == HUXLEY_MAX_CUTS)
-			return error_set(e, "the rates may jump in at most %d places", HUXLEY_MAX_CUTS - 2);
+			return false;
 		curves->cut[curves->cut_count++] = s->end;
 	}
-	if (!at_every_knot)
-		curves->coarseness /= 2; /* for the kinks that fall inside strips */
-	return 0;
+	return true;
 }
 
 static int build_curves(struct huxley_curves *curves, double *reach_nm, struct rate_rows *rows, struct error *e)
@@ -98,6 +106,9 @@ static int build_curves(struct huxley_curves *curves, double *reach_nm, struct r
 	*reach_nm = to - from;
 	if (*reach_nm < 1)
 		return error_set(e, "f must be above 0 over at least 1 nm of x");
+	if (fmax(-from, to) > 5 * *reach_nm)
+		return error_set(e, "f is above 0 from %g to %g nm, which is over five times that width from x = 0",
+				 from, to);
 	for (struct rate_row *r = rows->row; r < rows->row + rows->count; r++) {
 		if (r->x >= from && r->x <= to)
 			curves->top_rate_per_s = fmax(curves->top_rate_per_s, r->f + r->g);
@@ -105,7 +116,12 @@ static int build_curves(struct huxley_curves *curves, double *reach_nm, struct r
 	}
 	curves->zone_start = from / *reach_nm;
 	build_segments(curves, rows);
-	return choose_cuts(curves, to / *reach_nm, e);
+	curves->widest_strip = 0.025f;
+	for (float least = 0.005f; !choose_cuts(curves, to / *reach_nm, least); least *= 1.5f)
+		if (least > 0.1f)
+			return error_set(e, "the rates jump or bend sharply in over %d places: smooth them",
+					 HUXLEY_MAX_CUTS);
+	return 0;
 }
 
 int rate_table_read(struct huxley_curves *curves, double *reach_nm, const char *path, struct error *e)

@@ -2,7 +2,6 @@
 #pragma once
 #include "bridge/kinetics.h"
 
-#define LONGEST_SLIDE 0.125f
 #define TOP_TURNOVER 1.0f       /* rate times dt, in one slide */
 #define NEGLIGIBLE_SLIDE 0.001f /* a shorter one may take any time */
 #define TANGENT_PROBE 0.01      /* reaches */
@@ -61,7 +60,8 @@ KERNEL float overlap_at(const struct huxley_curves *c, double stretch, float *sl
 /* How many slides a step needs.  It is no whole number, so that the stress stays continuous in the stretch. */
 KERNEL float slides_needed(const struct huxley_model *m, float distance, float dt_s)
 {
-	float for_distance = fabsf(distance) * (1 / LONGEST_SLIDE), for_time = m->top_rate_per_s * dt_s / TOP_TURNOVER;
+	float for_distance = fabsf(distance) / m->curves->widest_strip,
+	      for_time = m->top_rate_per_s * dt_s / TOP_TURNOVER;
 	float most = fabsf(distance) * (1 / NEGLIGIBLE_SLIDE);
 
 	for_time = for_time < most ? for_time : most;
@@ -77,7 +77,7 @@ KERNEL struct moments model_slide(const struct huxley_model *m, struct huxley_st
 	const struct own_rates own = own_rates_of(&m->law);
 
 	s->slid += distance;
-	s->steps_since_tidy++;
+	s->cuts_since_tidy += curves->cut_count;
 	if (distance != 0)
 		for (int i = curves->cut_count - 1; i >= 0; i--)
 			strips_cut(s, curves->cut[i] - (float)s->slid);
@@ -104,7 +104,7 @@ KERNEL bool model_rests(const struct huxley_state *s, float activation)
 
 KERNEL void model_tidy_if_due(const struct huxley_model *m, struct huxley_state *s)
 {
-	if (s->steps_since_tidy >= TIDY_INTERVAL)
+	if (s->cuts_since_tidy >= CUTS_BETWEEN_TIDIES)
 		strips_tidy(s, m->curves);
 }
 

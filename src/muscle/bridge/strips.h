@@ -10,16 +10,15 @@
 
 #define FAR_AWAY 1e6f
 #define SAME_PLACE 2e-6f
-#define WIDEST_STRIP 0.125f    /* in and near the zone */
 #define NARROWEST_NEEDED 0.02f /* at x = 0, where the rates vanish and n(x) rises steeply */
 #define JOIN_TOLERANCE 1e-4f   /* the share of all bridges that one join may displace */
 #define DEAD_SHARE 1e-7f
 #define NO_BRIDGES 1e-18f
 
 enum {
-	TIDY_INTERVAL = 4,
+	CUTS_BETWEEN_TIDIES = 8,
 	MAX_STRIPS = HUXLEY_STRIP_SLOTS - SUM_PARTS - 2, /* vectors reach past the last strip */
-	MAX_TIDY_STRIPS = MAX_STRIPS - TIDY_INTERVAL * HUXLEY_MAX_CUTS,
+	MAX_TIDY_STRIPS = MAX_STRIPS - HUXLEY_MAX_CUTS,
 };
 
 KERNEL void strips_copy(struct huxley_state *to, const struct huxley_state *from)
@@ -28,7 +27,7 @@ KERNEL void strips_copy(struct huxley_state *to, const struct huxley_state *from
 	to->slid = from->slid;
 	to->bridges = from->bridges;
 	to->count = from->count;
-	to->steps_since_tidy = from->steps_since_tidy;
+	to->cuts_since_tidy = from->cuts_since_tidy;
 	for (int i = 0, count = from->count; i <= count; i += LANES) {
 		lanes_store(to->edge + i, lanes_load(from->edge + i));
 		lanes_store(to->mean + i, lanes_load(from->mean + i));
@@ -73,9 +72,9 @@ KERNEL void strips_cut(struct huxley_state *s, float place)
 }
 
 /* How wide a strip between these extensions may be. */
-KERNEL real width_allowed(real left, real right)
+KERNEL real width_allowed(const struct huxley_curves *curves, real left, real right)
 {
-	real coarse = at_least(at_least(left, -right) * 0.25f, SPLAT(WIDEST_STRIP));
+	real coarse = curves->widest_strip * at_least(2.0f * at_least(left, -right), SPLAT(1.0f));
 	real graded = at_most(at_least(left * 0.75f, SPLAT(NARROWEST_NEEDED)), coarse);
 
 	return SELECT(right > 2 * SAME_PLACE, graded, coarse);
@@ -90,7 +89,7 @@ KERNEL void strips_refine(struct huxley_state *s, const struct huxley_curves *cu
 	while (s->edge[i] + slid < zone_end && s->count < MAX_TIDY_STRIPS) {
 		float left = s->edge[i] + slid, right = s->edge[i + 1] + slid, allowed[LANES];
 
-		lanes_store(allowed, width_allowed(SPLAT(left), SPLAT(right)));
+		lanes_store(allowed, width_allowed(curves, SPLAT(left), SPLAT(right)));
 		if (right - left > 1.5f * curves->coarseness * allowed[0])
 			strip_split(s, i, (s->edge[i] + s->edge[i + 1]) / 2);
 		else
@@ -104,7 +103,7 @@ KERNEL void strips_start(struct huxley_state *s, const struct huxley_curves *cur
 	s->slid = 0;
 	s->bridges = 0;
 	s->count = 1;
-	s->steps_since_tidy = 0;
+	s->cuts_since_tidy = 0;
 	s->edge[0] = -FAR_AWAY;
 	s->edge[1] = FAR_AWAY;
 	s->mean[0] = s->tilt[0] = 0;
@@ -126,7 +125,7 @@ KERNEL void joins_consider(struct joins *joins, const struct huxley_state *s, in
 	real left = lanes_load(s->edge + i), middle = lanes_load(s->edge + i + 1), right = lanes_load(s->edge + i + 2);
 	real mean_a = lanes_load(s->mean + i), mean_b = lanes_load(s->mean + i + 1);
 	real tilt_a = lanes_load(s->tilt + i), tilt_b = lanes_load(s->tilt + i + 1);
-	real width = right - left, a = (middle - left) / width, b = 1.0f - a;
+	real width = at_least(right - left, SPLAT(1e-30f)), a = (middle - left) / width, b = 1.0f - a;
 	real mean = a * mean_a + b * mean_b;
 	real tilt = a * a * tilt_a + b * b * tilt_b + 3.0f * a * b * (mean_b - mean_a);
 	real misfit_a = kernel_abs(mean_a - mean + tilt * b) + 0.5f * kernel_abs(tilt_a - a * tilt);
@@ -134,7 +133,7 @@ KERNEL void joins_consider(struct joins *joins, const struct huxley_state *s, in
 	real allowed = SELECT(width * (a * misfit_a + b * misfit_b) > tolerance, SPLAT(0.0f), SPLAT(1.0f));
 	float slid = (float)s->slid;
 
-	allowed = SELECT(width > coarseness * width_allowed(left + slid, right + slid), SPLAT(0.0f), allowed);
+	allowed = SELECT(width > coarseness * width_allowed(curves, left + slid, right + slid), SPLAT(0.0f), allowed);
 	for (int k = 0; k < curves->cut_count; k++)
 		allowed = SELECT(kernel_abs(middle - (curves->cut[k] - slid)) < 2 * SAME_PLACE, SPLAT(0.0f), allowed);
 	lanes_store(joins->mean + i, mean);
@@ -197,5 +196,5 @@ KERNEL_APART void strips_tidy(struct huxley_state *s, const struct huxley_curves
 	s->edge[s->count] = FAR_AWAY;
 	if (!moving)
 		strips_refine(s, curves);
-	s->steps_since_tidy = 0;
+	s->cuts_since_tidy = 0;
 }

@@ -119,7 +119,7 @@ static void check_no_bridge_is_dropped(void)
 	double stretch = 1, lost = 0;
 	int most_strips = 0;
 
-	law.g1_per_s = law.g2_per_s = 0;
+	law = (struct huxley_law){ 40, 0, 0, 1, 1, 1, 70 };
 	for (int burst = 0; burst < 200; burst++) {
 		double before = step(&state, HUXLEY_COMMIT, stretch, 1, 0.02).stiffness_mpa;
 
@@ -149,6 +149,8 @@ int main(void)
 	check_tangents(1.3);
 	choose("off");
 	check_oscillations();
+	law = (struct huxley_law){ 6, 70, 30, 10, 1, 1, 70 }; /* here it matters whether attachment comes first */
+	CHECK_NEAR(worst_error((struct wave){ 0, 0.3, 16, 1e-3, false }), 0, 1e-3);
 	check_no_bridge_is_dropped();
 	return tap_finish();
 }
