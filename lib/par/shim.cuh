@@ -129,6 +129,7 @@ template <typename Call> void launch(dim3 grid, dim3 block, Call call)
 		blockIdx = place(in_order(i, block_count), grid);
 		run_block();
 	}
+	closure = NULL;
 }
 
 /* The value that the given lane of this warp offers; this thread's own if there is no such lane. */
