@@ -71,6 +71,19 @@ struct measures measures_extrapolate(const struct measures *coarse, const struct
 	return m;
 }
 
+double cell_density_gap(const struct cell *coarse, const struct cell *fine)
+{
+	double widest = 0;
+
+	for (int i = 0; i < coarse->grid.count; i++) {
+		double mean = (site_density(&fine->sites[2 * i]) + site_density(&fine->sites[2 * i + 1])) / 2;
+		double gap = fabs(mean - site_density(&coarse->sites[i]));
+
+		widest = gap > widest ? gap : widest;
+	}
+	return widest;
+}
+
 enum shape cell_shape(const struct cell *cell)
 {
 	double least = INFINITY, most = 0;

@@ -17,6 +17,9 @@ struct measures cell_measure(const struct cell *);
 
 /* Richardson's extrapolation to shells of no width. */
 struct measures measures_extrapolate(const struct measures *coarse, const struct measures *fine);
+
+/* The most by which their densities differ anywhere. */
+double cell_density_gap(const struct cell *coarse, const struct cell *fine);
 enum shape cell_shape(const struct cell *);
 
 /* The outermost radius at which the density changes as fast as in a nuclear surface; 0 if there is none. */

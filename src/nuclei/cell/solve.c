@@ -7,6 +7,8 @@
 #define SPACING_FM 0.16    /* of the coarse grid */
 #define CORE_MARGIN_FM 4.0 /* from a surface to where the shells have doubled in width */
 #define VACUUM_RADIUS_FM 16.0
+#define ALIKE_DENSITY_GAP 1e-3
+enum { MOST_HALVINGS = 4 };
 
 void solver_free(struct solver *solver)
 {
@@ -30,22 +32,40 @@ static bool relax_coarse(struct cell *cell, const struct cell_spec *spec)
 	}
 }
 
+/* Where a shape is about to vanish, a finer grid may slide to another; extrapolating between the two would be wrong. */
+static bool relax_fine(struct solver *solver, bool *alike)
+{
+	for (int halvings = 1;; halvings++) {
+		cell_refine(&solver->fine, &solver->coarse);
+		if (!cell_relax(&solver->fine, GUESS_CLOSE))
+			return false;
+		*alike = cell_density_gap(&solver->coarse, &solver->fine) < ALIKE_DENSITY_GAP;
+		if (*alike || halvings == MOST_HALVINGS)
+			return true;
+
+		struct cell spare = solver->coarse;
+		solver->coarse = solver->fine;
+		solver->fine = spare;
+	}
+}
+
 /* The measures are set unless the shape is flat. */
 static bool solve_cell(struct solver *solver, const struct cell_spec *spec, enum shape *shape,
 		       struct measures *measures)
 {
+	bool alike;
+
 	if (!relax_coarse(&solver->coarse, spec))
 		return false;
 	*shape = cell_shape(&solver->coarse);
 	if (*shape == SHAPE_FLAT)
 		return true;
-	cell_refine(&solver->fine, &solver->coarse);
-	if (!cell_relax(&solver->fine, GUESS_CLOSE))
+	if (!relax_fine(solver, &alike))
 		return false;
 	*shape = cell_shape(&solver->fine);
 
 	struct measures coarse = cell_measure(&solver->coarse), fine = cell_measure(&solver->fine);
-	*measures = measures_extrapolate(&coarse, &fine);
+	*measures = alike ? measures_extrapolate(&coarse, &fine) : fine;
 	return true;
 }
 
