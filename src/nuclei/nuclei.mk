@@ -1,1 +1,2 @@
 PACKAGES.demo += gnuplot-nox
+USES.nuclei += stealrun

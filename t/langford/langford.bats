@@ -104,3 +104,11 @@ tasks() {
 		run -2 langford $arguments
 	done
 }
+
+@test "the batch script counts over ranks, and again from its log" {
+	needs MPI
+	for _ in first second; do
+		SLURM_NTASKS=2 run -0 "$TOP/examples/langford/count.sbatch" 11 4
+		[ "${lines[-1]}" = 17792 ]
+	done
+}

@@ -61,6 +61,11 @@ calc() {
 	[ "$(state)" = shell ]
 }
 
+@test "a drop that only the coarsest grid holds does not spoil the answer" {
+	run -0 nuclei --nb 0.072 --A 200 --Ye 0.5 <<<$'T\n0.5\n1'
+	near "$(first dF)" "$(column dF <<<"$output" | tail -1)" 0.05
+}
+
 @test "a dripping proton gas in a vast cell converges" {
 	run -0 nuclei --nb 4.26e-10 --T 0 --A 305.8 --Ye 0.696
 	[ "$(state)" = cluster ]
@@ -187,4 +192,12 @@ calc() {
 		# shellcheck disable=SC2086
 		run -2 nuclei $arguments </dev/null
 	done
+}
+
+@test "as stealrun's worker it gives the table that it gives alone" {
+	stealrun -j2 -k --worker --collect --sweep nb=0.01,0.03 --sweep T=0:12:4 --sweep A=50,300 --sweep Ye=0.3 nuclei >swept
+	[ "$(wc -l <swept)" = 17 ]
+	cut -f 3-6 swept | nuclei | cmp - swept
+	run -1 stealrun --worker --collect --sweep G_rho=3,30 nuclei "${POINT[@]}" -
+	[[ $output == *FAIL* ]]
 }

@@ -1,0 +1,1 @@
+USES.langford += stealrun
