@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/alloc.h"
 #include "model/dense.h"
@@ -12,7 +13,7 @@ void matrix_reset(struct matrix *m, size_t rows, size_t columns)
 	size_t stride = (columns + DENSE_LANES - 1) / DENSE_LANES * DENSE_LANES;
 
 	free(m->at);
-	*m = (struct matrix){ rows, columns, stride, alloc(rows * stride, sizeof *m->at) };
+	*m = (struct matrix){ rows, columns, stride, alloc_aligned(rows * stride, sizeof *m->at) };
 }
 
 void matrix_identity(struct matrix *m, size_t n)
@@ -58,27 +59,30 @@ void matrix_add_outer(struct matrix *m, const double *v, double weight)
 		kernels->add_scaled(matrix_row(m, i) + i, v + i, weight * v[i], m->columns - i);
 }
 
-/* Add sign x a[k][i] x (row k of a), for k below `rows`, to `sum`, from the vector that holds column i on. */
-static void add_products(double *sum, const struct matrix *a, size_t rows, size_t i, double sign)
-{
-	size_t first = i / DENSE_LANES * DENSE_LANES;
-
-	dense_kernels()->add_rows(sum + first, a->stride - first, a->at + first, a->at + i, rows, a->stride, sign);
-}
-
+/* Tile by tile, so that the rows being added stay in the first-level cache. */
 void matrix_gram(struct matrix *gram, const struct matrix *a)
 {
+	enum { TILE_ROWS = 96, TILE_COLUMNS = 4 * DENSE_LANES };
+	const struct dense_kernels *kernels = dense_kernels();
+
 	matrix_reset(gram, a->columns, a->columns);
-	for (size_t i = 0; i < a->columns; i++)
-		add_products(matrix_row(gram, i), a, a->rows, i, 1);
+	for (size_t top = 0; top < a->rows; top += TILE_ROWS)
+		for (size_t left = 0; left < a->stride; left += TILE_COLUMNS) {
+			size_t height = MIN(TILE_ROWS, a->rows - top), width = MIN(TILE_COLUMNS, a->stride - left);
+			const double *rows = matrix_row(a, top);
+
+			for (size_t i = 0; i < MIN(left + width, a->columns); i++)
+				kernels->add_rows(matrix_row(gram, i) + left, width, rows + left, rows + i, height, a->stride, 1);
+		}
 }
 
 bool cholesky_factor(struct matrix *m)
 {
 	for (size_t i = 0; i < m->rows; i++) {
 		double *row = matrix_row(m, i);
+		size_t first = i / DENSE_LANES * DENSE_LANES;
 
-		add_products(row, m, i, i, -1);
+		dense_kernels()->add_rows(row + first, m->stride - first, m->at + first, m->at + i, i, m->stride, -1);
 		if (!(row[i] > 0 && isfinite(row[i])))
 			return false;
 		double scale = 1 / sqrt(row[i]);

@@ -12,10 +12,15 @@
 #include "problem/pareto.h"
 #include "search/method.h"
 
-#define FIRST_SIGMA 0.2
+#define FIRST_SIGMA 0.25
 #define ENOUGH_AGREEMENT 0.85
 #define TRUSTED_DEVIATIONS 2.5
 enum { LARGEST_POPULATION = 2048 };
+
+/* A larger budget means cheap evaluations, so fits are then rationed.  A fit costs the cube of its terms. */
+enum { EXPENSIVE_BUDGET = 20000 };
+#define FIRST_CREDIT 2e11
+#define CREDIT_FOR_A_RESULT 1e6
 
 struct cmaes {
 	struct method method;
@@ -33,6 +38,7 @@ struct cmaes {
 	size_t doubts;         /* generations in a row in which it was of no use */
 
 	struct points recent; /* what the model is fitted to */
+	double fitting_credit;
 	const struct point *best, *run_best;
 	size_t since_progress, since_failure; /* in results */
 };
@@ -41,8 +47,13 @@ static void fit_model(struct cmaes *s)
 {
 	size_t latest = MAX(15, MIN(s->fresh.count * 6 / 5, s->population * 3 / 4));
 
-	if (s->assisted)
-		quadratic_fit(&s->model, &s->recent, latest);
+	if (!s->assisted || s->fitting_credit < 0) {
+		quadratic_free(&s->model);
+		return;
+	}
+	quadratic_fit(&s->model, &s->recent, latest);
+	if (s->settings.budget > EXPENSIVE_BUDGET)
+		s->fitting_credit -= pow((double)s->model.terms, 3);
 }
 
 static void sort_by_model(const struct cmaes *s, struct points *list)
@@ -166,7 +177,7 @@ static void update_by_model(struct cmaes *s)
 
 static void update_by_results(struct cmaes *s)
 {
-	bool is_rugged = s->model.degree == DEGREE_FULL && s->model.agreement < 0.6;
+	bool is_rugged = s->model.degree == DEGREE_FULL && s->model.agreement < 0.7;
 
 	points_sort(&s->fresh, 1);
 	cma_update(&s->cma, &s->fresh);
@@ -207,6 +218,7 @@ static void record(struct cmaes *s, struct point *p)
 		points_add_recent(&s->recent, p, MAX(memory, s->population));
 	s->since_failure = p->status == POINT_OK ? s->since_failure + 1 : 0;
 	s->since_progress++;
+	s->fitting_credit += CREDIT_FOR_A_RESULT;
 	if (!s->best || point_order(p, s->best, 1) < 0)
 		s->best = p;
 	if (!s->run_best || point_order(p, s->run_best, 1) < 0) {
@@ -264,6 +276,7 @@ struct method *cmaes_create(const struct search_settings *settings)
 	size_t usual = cma_population(settings->problem->n);
 
 	s->settings = *settings;
+	s->fitting_credit = FIRST_CREDIT;
 	s->population = settings->population ? settings->population : MAX(usual, settings->width);
 	s->method = (struct method){ ask, tell, destroy, .design = usual };
 	s->model = (struct quadratic){ .problem = settings->problem, .frame = &s->cma.gaussian };
