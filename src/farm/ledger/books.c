@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define FLUSH_INTERVAL_S 1e-3
+#define FLUSH_INTERVAL_S 0.02
 #define SAVE_INTERVAL_S 1.0
 #define MOST_SHARE_SAVING 0.02
 
@@ -143,7 +143,7 @@ int books_tend(struct books *books, double now_s, double *wait_s, struct error *
 	if (!books->unflushed)
 		return 0;
 	if (now_s < books->flush_at_s) {
-		*wait_s = fmin(*wait_s, books->flush_at_s + FLUSH_INTERVAL_S - now_s);
+		*wait_s = fmin(*wait_s, books->flush_at_s - now_s);
 		return 0;
 	}
 	books->flush_at_s = now_s + FLUSH_INTERVAL_S;
