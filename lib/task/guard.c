@@ -7,6 +7,23 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+static struct guard *volatile guards;
+
+static void signal_groups(int signal_number)
+{
+	for (const struct guard *guard = guards; guard; guard = guard->next)
+		for (int i = 0; i < guard->count; i++)
+			if (guard->watched[i].group)
+				kill(-guard->watched[i].group, signal_number);
+}
+
+static void suspend_all(int signal_number)
+{
+	signal_groups(signal_number);
+	raise(SIGSTOP);
+	signal_groups(SIGCONT);
+}
+
 /*
  * A new child holds the lifeline until it has noted its group in the shared table, so none is missed.  With a session
  * and a name of its own, the guard escapes what is aimed at our process group or at the tool's name.
@@ -41,7 +58,10 @@ int guard_start(struct guard *guard, int count, struct error *e)
 
 	if (shared == MAP_FAILED || pipe2(ends, O_CLOEXEC))
 		return error_system(e, "cannot start the tasks' guard");
-	*guard = (struct guard){ shared, count, ends[1], 0 };
+	*guard = (struct guard){ shared, count, ends[1], 0, guards };
+	guards = guard;
+	if (signal(SIGTSTP, suspend_all) == SIG_IGN)
+		signal(SIGTSTP, SIG_IGN);
 	guard->pid = fork();
 	if (!guard->pid)
 		keep_watch(guard, ends[0]);
@@ -51,8 +71,13 @@ int guard_start(struct guard *guard, int count, struct error *e)
 
 void guard_end(struct guard *guard)
 {
+	struct guard *volatile *link = &guards;
+
 	if (!guard->watched)
 		return;
+	while (*link != guard)
+		link = &(*link)->next;
+	*link = guard->next;
 	close(guard->lifeline);
 	if (guard->pid > 0)
 		child_wait(guard->pid);

@@ -11,6 +11,7 @@
 
 #define DYING_POLL_S 0.01
 #define WORKER_FAREWELL_S 5
+enum { MOST_UNPOLLED = 1024 };
 
 void local_settle(struct local *local, struct slot *slot, struct ticket *ticket, double seconds)
 {
@@ -138,6 +139,7 @@ static int poll_slots(struct local *local, double timeout_s, struct error *e)
 	double now_s = clock_s();
 
 	local->next_look_s = INFINITY;
+	local->unpolled = 0;
 	for (int i = 0; i < count; i++) {
 		struct slot *slot = &local->slots[i];
 
@@ -161,6 +163,9 @@ static int local_wait(struct executor *executor, double timeout_s, struct task_r
 
 	ticket_free(local->returned);
 	local->returned = NULL;
+	/* Tasks that need no process end at once, and would keep us from ever looking at the others. */
+	if (++local->unpolled > MOST_UNPOLLED && poll_slots(local, 0, e) < 0)
+		return -1;
 	for (bool waited = false; !local->done.count; now_s = clock_s()) {
 		if (dispatch(local, e))
 			return -1;

@@ -79,6 +79,27 @@ static int refuse_unclear(const char *at, const struct quoting *quoting, const s
 	return 0;
 }
 
+static int refuse_unknown_name(const char *at, const struct template_options *options, struct error *e)
+{
+	int length = *at == '{' ? (int)shell_name_length(at + 1) : 0;
+
+	if (!length || at[1 + length] != '}')
+		return 0;
+
+	char *name = alloc_printf("%.*s", length, at + 1);
+	struct suggestion nearest = { .typed = name };
+
+	for (size_t i = 0; i < options->name_count; i++)
+		if (options->names[i])
+			suggestion_offer(&nearest, options->names[i]);
+	if (nearest.best)
+		error_set(e, "{%s} names no value; did you mean {%s}?", name, nearest.best);
+	else
+		error_set(e, "{%s} names no value; quote it if it is to stay as it is", name);
+	free(name);
+	return -1;
+}
+
 static int split(struct template *template, const struct template_options *options, struct error *e)
 {
 	struct quoting quoting = { 0 };
@@ -98,7 +119,8 @@ static int split(struct template *template, const struct template_options *optio
 		} else {
 			bool separates = quoting_between_words(&quoting, at);
 
-			if (refuse_unclear(at, &quoting, options, e))
+			if (refuse_unclear(at, &quoting, options, e) ||
+			    (options->check_names && !quoting.depth && refuse_unknown_name(at, options, e)))
 				return -1;
 			add_literal(template, start, length = quoting_step(&quoting, at), separates);
 		}

@@ -11,6 +11,7 @@ struct template_options {
 	const char *const *names; /* of the values, in order; any may be NULL */
 	size_t name_count;
 	bool any_case;      /* a name may be written in another letter case */
+	bool check_names;   /* refuse an unquoted {word} that is none of the names */
 	const char *marker; /* stands for {}, if not NULL */
 	bool plus;          /* also {##} {..} {+.} {+/} */
 	bool append;        /* a template with no replacement string gets all values after it */

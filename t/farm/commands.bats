@@ -47,6 +47,8 @@ stays_text() {
 @test "what is ambiguous or needs Perl is refused by name" {
 	run -255 stealrun --sweep T=1,2 'echo ${T}'
 	[[ $output == *'${T} is ambiguous'* ]]
+	run -255 stealrun --sweep rho=1,2 echo {rh}
+	[[ $output == *'did you mean {rho}?' ]]
 	run -255 stealrun 'echo {= s/a/b/ =}' ::: a
 	[[ $output == *Perl* ]]
 	run -255 stealrun --sshlogin there echo ::: a

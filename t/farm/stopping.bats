@@ -32,6 +32,17 @@ load helpers
 	done
 }
 
+@test "Ctrl-Z suspends the tasks too" {
+	is_stopped() { [[ $(ps -o stat= -p "$(cat pid)") == T* ]]; }
+	env --default-signal=TSTP stealrun 'echo $$ >pid; exec sleep 0.5 # {}' ::: a 3>&- &
+	eventually has_lines 1 pid
+	kill -TSTP $!
+	eventually is_stopped
+	eventually grep -q '^State:.T' /proc/$!/status
+	kill -CONT $!
+	ends_with 0 $!
+}
+
 @test "--deadline starts nothing that would not finish, and ends what does not" {
 	run -102 stealrun -j1 --deadline 0.7 --joblog log 'sleep 0.4; touch {}' ::: a b
 	[ ! -e b ]

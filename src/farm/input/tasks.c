@@ -43,6 +43,7 @@ static int parse_command(struct tasks *tasks, struct error *e)
 		return 0;
 	}
 	options.append = !s->pipe;
+	options.check_names = s->table || s->sweep.count;
 	options.quote_words = s->quote_words;
 	options.repeat_word = s->fill_repeating;
 	if (!words[0])
@@ -144,7 +145,7 @@ static void fill_commands(struct tasks *tasks, int slots)
 	for (uint64_t i = 0; i < rows; i++) {
 		make_from_rows(tasks, i, i + 1, &task);
 
-		/* Each use of a value brings a blank, and no use is shorter than that. */
+		/* Each use of a value also brings a blank, which at most doubles its length. */
 		size_t grown = task.command.size > bare ? task.command.size - bare : 0, more = 2 * grown + 1;
 
 		if (i > first && (i - first == share || size + more > MOST_COMMAND_BYTES)) {
@@ -236,7 +237,9 @@ static uint64_t hash_text(uint64_t seed, const char *text)
 uint64_t tasks_fingerprint(struct tasks *tasks)
 {
 	const struct settings *s = tasks->settings;
-	uint64_t shape[] = { tasks_count(tasks), s->worker, s->collect, s->tag, s->verbose, s->trim };
+	uint64_t shape[] = {
+		tasks_count(tasks), s->worker, s->collect, s->tag, s->verbose, s->trim, s->joblog != NULL
+	};
 	uint64_t hash = hash_bytes(rows_fingerprint(tasks->rows), shape, sizeof shape);
 	struct made_task first = { 0 };
 

@@ -53,7 +53,7 @@ static int open_output(struct books *books, struct error *e)
 		return -1;
 	if (s->collect && kept && recover_header(books, e))
 		return -1;
-	books->output = output_append(s->output, kept + books->header.size, e);
+	books->output = output_append(s->output, kept, e);
 	return books->output ? 0 : kept ? error_prefix(e, "cannot resume") : -1;
 }
 
@@ -92,7 +92,7 @@ int books_open(struct books *books, struct error *e)
 	if (open_output(books, e))
 		return -1;
 	if (s->joblog) {
-		if (!is_regular(s->joblog))
+		if (output_is_stdout(s->joblog) || text_starts(s->joblog, "/dev/"))
 			books->history.log_bytes = 0;
 		if (!(books->log = output_append(s->joblog, books->history.log_bytes, e)))
 			return -1;

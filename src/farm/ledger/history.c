@@ -83,7 +83,9 @@ static int unpack_checkpoint(struct history *history, const struct buffer *paylo
 	struct unpack from = unpack_start(payload->data, payload->size);
 
 	if (unpack_u64(&from) != history->fingerprint)
-		return error_set(e, "%s: this checkpoint is of another command or other inputs", path);
+		return error_set(
+			e, "%s: this checkpoint is of another command or other inputs, or was made with other options",
+			path);
 	history->output_bytes = unpack_u64(&from);
 	history->log_bytes = unpack_u64(&from);
 	taskset_unpack(&history->ended, &from);

@@ -6,7 +6,7 @@
 /* Starts zeroed. */
 struct history {
 	struct taskset ended, succeeded;
-	uint64_t output_bytes; /* of those tasks, without the header of --collect */
+	uint64_t output_bytes; /* of those tasks */
 	uint64_t log_bytes;
 	uint64_t fingerprint; /* of the inputs and settings, if there is a checkpoint */
 };

@@ -26,7 +26,7 @@ int ledger_open(struct ledger *ledger, uint64_t total, int lane_count, struct er
 	if (!s->resume)
 		ledger->tally.failed_before = taskset_count(&history->ended) - taskset_count(&history->succeeded);
 	ledger->tally.total = total;
-	ledger->end_offset = history->output_bytes + ledger->books.header.size;
+	ledger->end_offset = history->output_bytes;
 	buffer_puts(&ledger->columns, ledger->books.header.size ? ledger->books.header.data : "");
 	buffer_clear(&ledger->promised_log);
 	ledger->prints_to_terminal = output_is_stdout(s->output) && isatty(STDOUT_FILENO);
@@ -115,12 +115,13 @@ static void place(struct ledger *ledger, const struct report *report, uint64_t o
 	ledger->writes_asked[report->result.rank]++;
 }
 
-static int release(struct ledger *ledger, const struct report *report, struct error *e)
+static int release(struct ledger *ledger, struct report *report, struct error *e)
 {
 	const struct task_result *result = &report->result;
 	size_t log_start = ledger->promised_log.size;
+	bool heads_table = *report->header && !ledger->books.header.size;
 
-	if (*report->header && !ledger->books.header.size && put_header(ledger, e))
+	if (heads_table && put_header(ledger, e))
 		return -1;
 	place(ledger, report, report->out_bytes ? ledger->end_offset : NOWHERE);
 	ledger->end_offset += report->out_bytes;
@@ -128,6 +129,7 @@ static int release(struct ledger *ledger, const struct report *report, struct er
 	ledger_print(ledger, 2, result->err.bytes, result->err.size);
 	if (result->timed_out)
 		cli_note("task %llu timed out: %s", (unsigned long long)result->id, report->command);
+	report->out_bytes += heads_table ? ledger->columns.size : 0;
 	format_entry(ledger, report, &ledger->promised_log);
 	PUSH(&ledger->promises,
 	     (struct promise){ result->id - 1, report->out_bytes, ledger->promised_log.size - log_start, result->rank,
@@ -156,7 +158,7 @@ static bool is_next_early(const struct ledger *ledger)
 	return ledger->early.count && ledger->early.items[0].key == (double)ledger->next_position;
 }
 
-static int release_in_order(struct ledger *ledger, const struct report *report, struct error *e)
+static int release_in_order(struct ledger *ledger, struct report *report, struct error *e)
 {
 	if (report->position != ledger->next_position) {
 		buffer_clear(&ledger->scratch);
