@@ -67,7 +67,7 @@ struct executor_options {
 	const char *worker;
 	/* If not NULL, a worker gets this line first and gives a header first; out is then that header and the answer.
 	 */
-	const char *worker_header;
+	const char *worker_header; /* that goes also for a row whose first cell is FAIL, though its status is 1 */
 
 	/* These two are for executor_open_local().  Leave output uncaptured; or take whole lines of it as they come. */
 	bool share_streams;

@@ -11,7 +11,7 @@
 
 #define DYING_POLL_S 0.01
 #define WORKER_FAREWELL_S 5
-enum { MOST_UNPOLLED = 1024 };
+#define MOST_UNPOLLED_S 2e-3
 
 void local_settle(struct local *local, struct slot *slot, struct ticket *ticket, double seconds)
 {
@@ -139,7 +139,7 @@ static int poll_slots(struct local *local, double timeout_s, struct error *e)
 	double now_s = clock_s();
 
 	local->next_look_s = INFINITY;
-	local->unpolled = 0;
+	local->polled_s = now_s;
 	for (int i = 0; i < count; i++) {
 		struct slot *slot = &local->slots[i];
 
@@ -163,9 +163,6 @@ static int local_wait(struct executor *executor, double timeout_s, struct task_r
 
 	ticket_free(local->returned);
 	local->returned = NULL;
-	/* Tasks that need no process end at once, and would keep us from ever looking at the others. */
-	if (++local->unpolled > MOST_UNPOLLED && poll_slots(local, 0, e) < 0)
-		return -1;
 	for (bool waited = false; !local->done.count; now_s = clock_s()) {
 		if (dispatch(local, e))
 			return -1;
@@ -193,6 +190,9 @@ static int local_submit(struct executor *executor, const struct task *task, stru
 {
 	struct local *local = (struct local *)executor;
 
+	/* A long series of starts must not keep us from the tasks that run, nor count towards their times. */
+	if (!local->options.worker && clock_s() - local->polled_s > MOST_UNPOLLED_S && poll_slots(local, 0, e) < 0)
+		return -1;
 	tickets_add(&local->waiting, ticket_new(task));
 	/* Quick workers get their requests together, at the next wait. */
 	return local->depth > 1 || local->batching ? 0 : dispatch(local, e);

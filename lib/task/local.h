@@ -29,7 +29,7 @@ struct local {
 	struct pollfd *watch;
 	struct tickets waiting, done;
 	struct ticket *returned;
-	int unpolled; /* waits since the last poll */
+	double polled_s;
 
 	int depth;    /* how many requests a worker may have at once */
 	int suspects; /* how many to run one at a time, to find which of them ends a worker */

@@ -3,6 +3,8 @@
 #include "task/local.h"
 #include <string.h>
 
+#define FAILURE "FAIL"
+
 /* Requests are sent ahead only as far as this much work, so that little can be stuck behind a slow one. */
 #define AHEAD_S 1e-3
 #define BATCH_S 0.2
@@ -64,9 +66,9 @@ int workers_dispatch(struct local *local, struct error *e)
 
 static bool marks_failure(const char *line, size_t size)
 {
-	size_t length = strlen("FAIL");
+	size_t length = strlen(FAILURE);
 
-	return size >= length && !memcmp(line, "FAIL", length) && (size == length || strchr(" \t:", line[length]));
+	return size >= length && !memcmp(line, FAILURE, length) && (size == length || strchr(" \t:", line[length]));
 }
 
 static void take_answer(struct slot *slot, const char *line, size_t size, struct tickets *answered)
@@ -74,9 +76,14 @@ static void take_answer(struct slot *slot, const char *line, size_t size, struct
 	struct ticket *ticket = tickets_take(&slot->running);
 
 	ticket->result.status = marks_failure(line, size);
-	if (!ticket->result.status && slot->header.size)
+
+	/* Under a header, FAIL as a first cell is a row like any other. */
+	bool is_output = !ticket->result.status ||
+			 (slot->header.size && size > strlen(FAILURE) && line[strlen(FAILURE)] == '\t');
+
+	if (is_output && slot->header.size)
 		buffer_append(&ticket->out.memory, slot->header.data, slot->header.size);
-	put_line(ticket->result.status ? &ticket->err.memory : &ticket->out.memory, line, size);
+	put_line(is_output ? &ticket->out.memory : &ticket->err.memory, line, size);
 	tickets_add(answered, ticket);
 }
 

@@ -1,3 +1,4 @@
+#include "base/duration.h"
 #include "par/ranks.h"
 #include "run/run.h"
 #include "steal/simulate.h"

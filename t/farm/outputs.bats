@@ -60,6 +60,16 @@ load helpers
 	[ "$output" = $'a\tb\tsum\n1\t5\t6\n2\t5\t7' ]
 }
 
+@test "a row that starts with FAIL stays in the table, until --resume-failed replaces it" {
+	worker='read -r _; printf "state\tj\n"; while read -r i; do printf "%s\t$i\n" "$(cat $i)"; done'
+	echo FAIL >a && echo ok >b
+	run -1 stealrun -k --worker --collect -o out --joblog log "$worker" ::: a b
+	[ "$(column state <out | paste -s)" = $'FAIL\tok' ]
+	echo mended >a
+	run -0 stealrun -k --worker --collect -o out --joblog log --resume-failed "$worker" ::: a b
+	[ "$(column state <out | paste -s)" = $'ok\tmended' ]
+}
+
 @test "a worker's FAIL or death fails that task alone, however many were sent ahead" {
 	worker='while read -r i; do case $i in 700) echo FAIL odd ;; 900) kill -9 $$ ;; *) echo $i ;; esac; done'
 	run -2 --separate-stderr stealrun -k --worker --joblog log --sweep i=1:1000:1 "$worker"

@@ -71,9 +71,9 @@ static int recover_from_log(struct history *history, const struct settings *s, s
 		return -1;
 	if (!may_prune || !s->resume_failed || !failed_bytes || !file_size(s->output))
 		return 0;
-	if (prune_failures(s->joblog, s->output, e))
+	if (prune_failures(s->joblog, s->output, s->collect, e))
 		return -1;
-	history->output_bytes -= failed_bytes;
+	history->output_bytes = file_size(s->output);
 	history->log_bytes = file_size(s->joblog);
 	return 0;
 }

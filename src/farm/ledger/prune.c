@@ -23,8 +23,17 @@ static bool copy_bytes(FILE *from, uint64_t count, FILE *to)
 	return true;
 }
 
-static int copy_successes(const char *log_path, const char *output_path, FILE *new_log, FILE *new_output,
-			  struct error *e)
+static uint64_t copy_line(FILE *from, FILE *to)
+{
+	uint64_t size = 0;
+
+	for (int c = 0; c != '\n' && (c = getc(from)) != EOF; size++)
+		putc(c, to);
+	return size;
+}
+
+static int copy_successes(const char *log_path, const char *output_path, bool has_header, FILE *new_log,
+			  FILE *new_output, struct error *e)
 {
 	FILE *output = fopen(output_path, "re");
 	struct joblog *log = output ? joblog_open(log_path, e) : NULL;
@@ -35,10 +44,13 @@ static int copy_successes(const char *log_path, const char *output_path, FILE *n
 	fputs(JOBLOG_HEADER, new_log);
 	while (got > 0 && (got = joblog_next(log, &entry, e)) > 0) {
 		bool failed = entry.status || entry.signal;
+		uint64_t header_bytes = has_header && entry.received_bytes ? copy_line(output, new_output) : 0;
 
-		if (!copy_bytes(output, entry.received_bytes, failed ? NULL : new_output))
+		has_header &= !entry.received_bytes;
+		if (!copy_bytes(output, entry.received_bytes - header_bytes, failed ? NULL : new_output))
 			got = error_set(e, "%s is shorter than %s says", output_path, log_path);
-		entry.received_bytes *= !failed;
+		if (failed)
+			entry.received_bytes = header_bytes;
 		buffer_clear(&line);
 		joblog_format(&entry, &line);
 		fwrite(line.data, 1, line.size, new_log);
@@ -61,11 +73,11 @@ static struct output *open_pruned(const char *path, struct error *e)
 }
 
 /* The change holds from the moment that the pruned log appears. */
-int prune_failures(const char *log, const char *output, struct error *e)
+int prune_failures(const char *log, const char *output, bool has_header, struct error *e)
 {
 	struct output *new_output = open_pruned(output, e), *new_log = new_output ? open_pruned(log, e) : NULL;
 
-	if (!new_log || copy_successes(log, output, new_log->file, new_output->file, e)) {
+	if (!new_log || copy_successes(log, output, has_header, new_log->file, new_output->file, e)) {
 		output_discard(new_output);
 		output_discard(new_log);
 		return -1;

@@ -72,13 +72,14 @@ struct task_output present_lines(struct presenter *p, const struct template_valu
 	return contents(&p->streams[stream]);
 }
 
-/* What is not a table, or comes from a task that failed, goes to stderr. */
+/* What is not a table, or comes from a command that failed, goes to stderr. */
 static void present_table(struct presenter *p, const struct template_values *values, struct report *report)
 {
 	struct task_result *result = &report->result;
 	struct buffer *err = &p->streams[2];
 	struct error why;
-	int got = task_failed(result) ? -1 : collect_table(&p->collector, values, result->out, &why);
+	int got = task_failed(result) && !p->settings->worker ? -1
+							      : collect_table(&p->collector, values, result->out, &why);
 
 	if (got >= 0) {
 		result->out = contents(&p->collector.rows);

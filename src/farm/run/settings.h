@@ -51,8 +51,7 @@ struct settings {
 	double latency_s;
 };
 
-/* Readers of option values, for OPT_CALL.  The first three fill a double, an int64_t and a halt rule. */
-int read_duration(void *seconds, const char *text, struct error *e);
+/* Readers of option values, for OPT_CALL.  The first two fill an int64_t and a halt rule. */
 int read_size(void *bytes, const char *text, struct error *e);
 int read_halt_rule(void *rule, const char *text, struct error *e);
 int read_slots(void *settings, const char *text, struct error *e);
