@@ -20,6 +20,15 @@ static struct settings s = { .cell.model = "tp06",
 static const char *output, *predict;
 static int device_wish = DEVICE_CPU;
 
+/* Of --diffusion and --conductivity the last one holds, so that either can override a preset. */
+static int choose_conduction(void *option, const char *value, struct error *e)
+{
+	(void)e;
+	s.diffusion = s.conductivity = NULL;
+	*(const char **)option = value;
+	return 0;
+}
+
 static const struct opt options[] = {
 	OPT_TEXT(0, "cell", "MODEL", &s.cell.model,
 		 "bueno, tp06, grandi, a .mmt or CellML file, or a module from cellgen."),
@@ -39,9 +48,9 @@ static const struct opt options[] = {
 	OPT_TEXT(0, "ventricle", "RADIUS,HEIGHT,WALL", &s.ventricle,
 		 "Half an ellipsoid, in mm, with labels 1 endo, 2 mid, 3 epi and 4 scar."),
 	OPT_REAL(0, "dx", "mm", &s.dx_mm, ABOVE_ZERO, 1e6, "The distance between nodes; a mask has its own."),
-	OPT_TEXT(0, "diffusion", "D1,D2,D3", &s.diffusion,
-		 "In mm^2/ms, along x, y and z, or along and across the fibres."),
-	OPT_TEXT(0, "conductivity", "S1,S2,S3", &s.conductivity, "In S/m, instead of --diffusion."),
+	OPT_CALL(0, "diffusion", "D1,D2,D3", choose_conduction, &s.diffusion,
+		 "In mm^2/ms, along x, y and z, or along and across the fibres (default: 0.1)."),
+	OPT_CALL(0, "conductivity", "S1,S2,S3", choose_conduction, &s.conductivity, "In S/m, instead of --diffusion."),
 	OPT_REAL(0, "chi", "1/mm", &s.chi_per_mm, ABOVE_ZERO, 1e9, "Membrane area per volume."),
 	OPT_REAL(0, "cm", "uF/mm^2", &s.cm_uf_per_mm2, ABOVE_ZERO, 1e9, "Membrane capacitance per area."),
 	OPT_TEXT(0, "fibres|fibers", "FILE|ENDO,EPI", &s.fibres,
@@ -89,8 +98,6 @@ static void check_options(void)
 		cli_usage("--dx is needed");
 	if (s.duration_ms < s.dt_ms)
 		cli_usage("--duration is needed, of at least one step");
-	if (s.conductivity && cli_given("diffusion"))
-		cli_usage("give --diffusion or --conductivity, not both");
 	if (s.repolarised_mv >= s.threshold_mv)
 		cli_usage("--repolarised must be below --threshold");
 	if ((s.frames_ms > 0 && s.frames_ms < s.dt_ms) || ((s.traces || s.ecg) && s.sample_ms < s.dt_ms))

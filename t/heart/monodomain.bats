@@ -132,5 +132,17 @@ values() {
 	refused 1 'No such file' --apd absent/apd.nrrd
 	refused 1 'named for two results' --apd a.nrrd --activation a.nrrd
 	refused 1 'the tissue needs' --size 1000000,50,50
-	refused 2 'not both' --conductivity 0.1
+	refused 2 'one of --size' --mask rod.nrrd
+}
+
+@test "the layers of a Slicer segmentation are merged, unless they share a label" {
+	layers() {
+		printf '%s\n' NRRD0004 'type: uchar' 'dimension: 4' 'sizes: 2 3 1 1' 'kinds: list domain domain domain' \
+			'encoding: text' '' "1 0  1 $1  0 $1" >layers.nrrd
+		monodomain --mask layers.nrrd --dx 1 --duration 0.01 --label 2:off -o v.nrrd
+	}
+	layers 2
+	[ "$(values v.nrrd | grep -c nan)" = 2 ]
+	run -1 layers 1
+	[[ $output == *"label 1 is in two layers"* ]]
 }

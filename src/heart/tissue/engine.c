@@ -15,7 +15,7 @@ double engine_bytes(const struct body *b, const struct settings *s, double nodes
 	int edges = coupling_edges(b, s);
 	double bytes = 3.0 * (double)body_real_bytes(b) + (double)cell_states_bytes(b->cell, CELL_BLOCK) / CELL_BLOCK;
 
-	bytes += b->set_count > 1 ? sizeof(uint32_t) : 0;
+	bytes += b->set_count > 1 ? 2 * sizeof(uint32_t) : 0;
 	bytes += edges ? edges * sizeof(float) + sizeof(uint32_t) : 0;
 	bytes += settings_want_maps(s) ? sizeof(uint32_t) + 4 * sizeof(float) : 0;
 	bytes += (double)(b->geometry.run_count * (sizeof(struct span) + sizeof(struct stretch))) /

@@ -95,16 +95,29 @@ static int check_mask_grid(struct grid *grid, double dx_mm, struct error *e)
 	return strcmp(grid->unit, "mm") == 0 ? 0 : error_set(e, "its lengths are in %s, not mm", grid->unit);
 }
 
-/* 3D Slicer puts segments that overlap in separate layers: the last one that covers a voxel labels it. */
-static void merge_layers(float *labels, size_t nx, size_t layers)
+/*
+ * 3D Slicer puts segments that overlap in separate layers: the last one that covers a voxel labels it.  Each layer
+ * may number its own segments, so layer_of notes, from 1, where a label has been seen.
+ */
+static int merge_layers(float *labels, size_t nx, size_t layers, size_t *layer_of, struct error *e)
 {
-	for (size_t x = 0; x < nx; x++) {
-		float label = 0;
+	for (size_t x = 0; layers > 1 && x < nx; x++) {
+		float merged = 0;
 
-		for (size_t k = 0; k < layers; k++)
-			label = labels[x * layers + k] != 0 ? labels[x * layers + k] : label;
-		labels[x] = label;
+		for (size_t k = 0; k < layers; k++) {
+			float label = labels[x * layers + k];
+
+			merged = label != 0 ? label : merged;
+			if (!(label >= 1 && label <= LABEL_MAX))
+				continue;
+			if (layer_of[(int)label] && layer_of[(int)label] != k + 1)
+				return error_set(e, "label %d is in two layers; export it as a single label map",
+						 (int)label);
+			layer_of[(int)label] = k + 1;
+		}
+		labels[x] = merged;
 	}
+	return 0;
 }
 
 static int read_mask(struct geometry *g, struct nrrd *in, const char *path, double dx_mm, const bool *omit,
@@ -120,15 +133,17 @@ static int read_mask(struct geometry *g, struct nrrd *in, const char *path, doub
 		return error_prefix(e, "%s", path);
 	g->grid = mask.grid;
 
-	float *labels = alloc(n[0] * layers, sizeof *labels);
+	float *labels = NEW(float, n[0] * layers);
+	size_t *layer_of = NEW(size_t, LABEL_MAX + 1);
 	int status = 0;
 	for (size_t row = 0; status == 0 && row < geometry_rows(g); row++) {
 		status = nrrd_read(in, labels, n[0] * layers, e);
-		merge_layers(labels, n[0], layers);
-		if (status == 0 && add_row(g, row, labels, omit, e) < 0)
+		if (status == 0 &&
+		    (merge_layers(labels, n[0], layers, layer_of, e) < 0 || add_row(g, row, labels, omit, e) < 0))
 			status = error_prefix(e, "%s", path);
 	}
 	free(labels);
+	free(layer_of);
 	return status == 0 && g->nodes == 0 ? error_set(e, "%s: no voxel is tissue", path) : status;
 }
 

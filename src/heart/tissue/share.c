@@ -4,8 +4,10 @@
 #include <stdlib.h>
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "par/ranks.h"
 #include "par/threads.h"
+#include "tissue/wall.h"
 
 /* Speeds this close differ by noise, and acting on that would unbalance equal ranks. */
 static const double SAME_SPEED = 0.8;
@@ -84,6 +86,8 @@ static double host_bytes(const struct body *b, const struct settings *s, const s
 	double nodes = (double)box_nodes(g, box), passing = coupling_edges(b, s) ? nodes * sizeof(struct tensor) : 0;
 	double box_voxels = (double)g->grid.size[0] * (box->end[0] - box->low[0]) * (box->end[1] - box->low[1]);
 
+	if (s->fibres && !g->is_box && parse_reals(s->fibres, ',', (double[2]){ 0 }, 2) > 0)
+		passing += (double)g->nodes * WALL_NODE_BYTES;
 	if (s->frames || settings_want_maps(s))
 		passing = fmax(passing, (box_voxels + nodes) * sizeof(float));
 	if (s->checkpoint || s->save_state || b->tissue_state)

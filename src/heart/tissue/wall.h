@@ -7,6 +7,9 @@
 
 struct wall;
 
+/* Every rank needs this much for each node of the whole tissue, unless it is a box. */
+enum { WALL_NODE_BYTES = 32 };
+
 struct wall *wall_find(const struct geometry *);
 void wall_free(struct wall *);
 
