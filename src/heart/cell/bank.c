@@ -7,6 +7,9 @@
 /* The stable step is an estimate from one beat; beyond this much more, the run is sure to blow up. */
 #define STABILITY_MARGIN 1.25
 
+/* Kernels hold the numbers of sets and tables in floats. */
+enum { MOST_SETS = 1 << 24 };
+
 struct cell_bank {
 	const struct cell *cell;
 	size_t count, capacity;
@@ -27,6 +30,10 @@ struct cell_bank *cell_bank_new(const struct cell *cell, double dt_ms, size_t ca
 {
 	const struct cell_kernel *kernel = cell->kernel;
 
+	if (capacity > MOST_SETS) {
+		error_set(e, "%zu parameter sets; the limit is %d", capacity, MOST_SETS);
+		return NULL;
+	}
 	if (dt_ms > STABILITY_MARGIN * kernel->stable_dt_ms) {
 		error_set(e, "method %s is unstable on this model at steps over %.2g ms", kernel->method,
 			  kernel->stable_dt_ms);

@@ -22,7 +22,7 @@ CELL_KERNEL real on_table(real position)
 #ifdef KERNEL_VECTORS
 enum { QUAD = 16 / sizeof(scalar) }; /* the lanes in 128 bits */
 
-typedef int32_t row_numbers __attribute__((vector_size(4 * LANES)));
+typedef int32_t lane_integers __attribute__((vector_size(4 * LANES)));
 
 /* Index i is lane i of a, and LANES + i is lane i of b. */
 KERNEL real pick(real a, real b, real_bits index)
@@ -81,10 +81,11 @@ KERNEL void transpose(real *rows)
 }
 
 /* Each lane's row is loaded whole and interpolated, and then the rows are turned into columns: no gathers. */
-KERNEL void read_rows(struct table_place table, real numbers, row_numbers rows, real fraction, int count, real *columns)
+KERNEL void read_rows(struct table_place table, real numbers, lane_integers rows, real fraction, int count,
+		      real *columns)
 {
 	const size_t width = PADDED(count);
-	const row_numbers tables = __builtin_convertvector(numbers, row_numbers);
+	const lane_integers tables = __builtin_convertvector(numbers, lane_integers);
 	const scalar *row[LANES];
 
 #pragma GCC unroll 16
@@ -106,6 +107,14 @@ KERNEL void read_rows(struct table_place table, real numbers, row_numbers rows, 
 	}
 }
 
+/* The same bits for less work, where all lanes share a row: as in resting tissue, or a single cell. */
+KERNEL void read_shared_row(const scalar *row, real fraction, int count, real *columns)
+{
+#pragma GCC unroll 128
+	for (int i = 0; i < count; i++)
+		columns[i] = MAD(SPLAT(row[PADDED(count) + i]), fraction, SPLAT(row[i]));
+}
+
 /* `columns` and `spare` have room for PADDED(count). */
 KERNEL void look_up(struct table_place table, column_function *evaluate, real v, const real *k, int count,
 		    real *columns, real *spare)
@@ -116,9 +125,15 @@ KERNEL void look_up(struct table_place table, column_function *evaluate, real v,
 	}
 
 	real position = table_position(v), inside = on_table(position);
-	row_numbers rows = __builtin_convertvector(inside, row_numbers);
+	lane_integers rows = __builtin_convertvector(inside, lane_integers);
 
-	read_rows(table, k[0], rows, inside - __builtin_convertvector(rows, real), count, columns);
+	real row = __builtin_convertvector(rows, real);
+
+	if (lanes_differ(row, SPLAT(row[0])) | lanes_differ(k[0], SPLAT(k[0][0])))
+		read_rows(table, k[0], rows, inside - row, count, columns);
+	else
+		read_shared_row(table.first + (int)k[0][0] * table.stride + rows[0] * 2 * PADDED(count), inside - row,
+				count, columns);
 	if (__builtin_expect(lanes_differ(position, inside), 0)) {
 		evaluate(v, k, spare);
 		for (int i = 0; i < count; i++)

@@ -1,6 +1,8 @@
 /* A generated kernel's loops on a CPU: over a run of cells, and over the rows of its tables. */
 #pragma once
 
+#define PREFETCH_BYTES (1024 + 2 * CELL_BLOCK * CELL_SLOTS * sizeof(scalar))
+
 KERNEL void spread(real *k, const scalar *set)
 {
 	for (int i = 0; i < CELL_CONSTANTS; i++)
@@ -39,10 +41,22 @@ OUT_OF_LINE void sweep(const struct cell_constants *constants, const struct cell
 		real *y = (real *)(states + cell / CELL_BLOCK * CELL_BLOCK * CELL_SLOTS + cell % CELL_BLOCK);
 		real current = stimulus ? *(const real *)(stimulus + cell) : N(0);
 
+		/* In a large tissue the states come from memory, in an order that the hardware does not foresee. */
+#pragma GCC unroll 128
+		for (size_t line = 0; line < CELL_SLOTS * sizeof(real); line += 64)
+			__builtin_prefetch((const char *)(states + cell * CELL_SLOTS) + PREFETCH_BYTES + line, 1);
 		/* Hoisted out of the loop, the constants would only be copied to the stack. */
 		__asm__("" : "+r"(k));
 		*(real *)(v_next + cell) = cell_advance(*(const real *)(v + cell), current, time_ms, k, y, tables);
 	}
+}
+
+KERNEL real sets_at(const struct cell_run *run, size_t cell)
+{
+	lane_integers sets;
+
+	memcpy(&sets, run->sets + cell, sizeof sets);
+	return __builtin_convertvector(sets, real);
 }
 
 /* Where the lanes' sets next change. */
@@ -50,7 +64,7 @@ KERNEL size_t end_of_span(const struct cell_run *run, size_t first)
 {
 	size_t end = run->sets ? first + LANES : run->count;
 
-	while (end < run->count && !memcmp(run->sets + end, run->sets + first, LANES * sizeof *run->sets))
+	while (end < run->count && !lanes_differ(sets_at(run, end), sets_at(run, first)))
 		end += LANES;
 	return end;
 }
