@@ -58,7 +58,7 @@ struct cell_model {
  * cell and are aligned to 64 bytes.  A cell's result does not depend on its place in the run.
  */
 struct cell_run {
-	size_t count; /* a multiple of CELL_BLOCK */
+	size_t count; /* a multiple of the kernel's lanes, as CELL_BLOCK always is */
 	int steps;    /* 0 counts as 1 */
 	void *states; /* at the first cell's block */
 	const void *v;
@@ -80,7 +80,7 @@ struct cell_constants {
 struct cell_kernel {
 	int version;
 	const char *method;
-	int real_bytes;
+	int real_bytes, lanes;
 	double stable_dt_ms; /* the longest step that its explicit parts can take */
 
 	/* State i is in slot i, or i - 1 after V.  What a float lost in rounding is in residue_slot[i], unless -1. */

@@ -12,6 +12,7 @@ const struct cell_kernel CELL_EXPORT = {
 	CELL_MODULE_VERSION,
 	CELL_METHOD,
 	sizeof(scalar),
+	LANES,
 	CELL_STABLE_DT_MS,
 	CELL_SLOTS,
 	cell_residue_slot,
@@ -22,7 +23,7 @@ const struct cell_kernel CELL_EXPORT = {
 	NULL,
 	NULL,
 #else
-	cell_derive,         cell_fill_table,
+	cell_derive,          cell_fill_table,
 #endif
 	cell_step_run,
 };

@@ -1,6 +1,7 @@
 /* A generated kernel's loops on a CPU: over a run of cells, and over the rows of its tables. */
 #pragma once
 
+/* How far ahead states are fetched: two blocks, and more for a small model. */
 #define PREFETCH_BYTES (1024 + 2 * CELL_BLOCK * CELL_SLOTS * sizeof(scalar))
 
 KERNEL void spread(real *k, const scalar *set)

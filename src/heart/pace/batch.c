@@ -15,6 +15,14 @@ static size_t padded(size_t count)
 	return (count + CELL_BLOCK - 1) / CELL_BLOCK * CELL_BLOCK;
 }
 
+/* The cells that are stepped: whole vectors. */
+static size_t width(const struct batch *batch)
+{
+	size_t lanes = batch->cell->kernel->lanes;
+
+	return (batch->count + lanes - 1) / lanes * lanes;
+}
+
 static void *work_alloc(const struct batch *batch, size_t bytes, struct error *e)
 {
 	return on_gpu(batch) ? device_alloc(bytes, e) : alloc_aligned(bytes + 1, 1);
@@ -117,8 +125,7 @@ int batch_add(struct batch *b, const struct cell_change *changes, double level, 
 
 static struct samples samples_at(const struct batch *b, const void *v, int steps)
 {
-	return (struct samples){ v, b->cell->kernel->real_bytes, steps, padded(b->count),
-				 (double)(b->step - b->beat_step) };
+	return (struct samples){ v, b->cell->kernel->real_bytes, steps, width(b), (double)(b->step - b->beat_step) };
 }
 
 static void begin_beat(struct batch *b)
@@ -132,7 +139,7 @@ static void begin_beat(struct batch *b)
 int batch_ready(struct batch *b, struct error *e)
 {
 	/* The spare lanes repeat the last cell. */
-	for (size_t i = b->count; i < padded(b->count); i++)
+	for (size_t i = b->count; i < width(b); i++)
 		put_cell(b, i, b->count - 1, real_at(b->stimulus.host, b->cell->kernel->real_bytes, b->count - 1));
 	send(&b->states);
 	send(&b->v);
@@ -144,9 +151,9 @@ int batch_ready(struct batch *b, struct error *e)
 
 void batch_advance(struct batch *b, int64_t steps, bool stimulated)
 {
-	size_t row_bytes = padded(b->count) * b->cell->kernel->real_bytes;
+	size_t row_bytes = width(b) * b->cell->kernel->real_bytes;
 	struct cell_run run = {
-		.count = padded(b->count),
+		.count = width(b),
 		.states = b->states.device,
 		.v = b->v.device,
 		.v_next = b->samples,
