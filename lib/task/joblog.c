@@ -1,5 +1,5 @@
 #include "task/joblog.h"
-#include "base/alloc.h"
+#include "base/cli.h"
 #include "base/text.h"
 #include "io/input.h"
 #include <stdlib.h>
@@ -64,6 +64,8 @@ static int read_whole_line(struct joblog *log, struct error *e)
 
 	for (ssize_t seen = 0, size; !end; seen = size) {
 		size = input_peek(log->input, seen + 1, &bytes, e);
+		if (size == seen && seen)
+			cli_note("%s: the last line has no end, and is left out", input_name(log->input));
 		if (size <= seen)
 			return size < 0 ? -1 : 0;
 		end = memchr(bytes + seen, '\n', size - seen);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016,SC1083
+# shellcheck disable=SC2016,SC1083,SC2154,SC1003
 load ../common
 
 AWKWARD=(plain 'a b' "it's" '"' '$(touch made)' '`touch made`' '; touch made' '\' '*' $'two\nlines' '' 2 if EOF '1..3' -n)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016,SC1083
+# shellcheck disable=SC2016,SC1083,SC2094
 load ../common
 load helpers
 
@@ -42,9 +42,9 @@ values() {
 }
 
 @test "a table gives values by column name, as a spreadsheet saves it" {
-	printf '\xef\xbb\xbfName;Rho\r\n"a;b";1\r\n\r\nc;2\r\n' >t.csv
+	printf '\xef\xbb\xbfName;Rho\r\n"a;b";1,5\r\n\r\nc;2\r\n' >t.csv
 	run -0 stealrun -k --table t.csv --sweep k=7,8 echo {rho} {Name} {k}
-	[ "$output" = $'1 a;b 7\n1 a;b 8\n2 c 7\n2 c 8' ]
+	[ "$output" = $'1.5 a;b 7\n1.5 a;b 8\n2 c 7\n2 c 8' ]
 }
 
 @test "names stay in place after columns of unequal number" {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016,SC1083
+# shellcheck disable=SC2016,SC1083,SC2154
 load ../common
 load helpers
 

@@ -1,5 +1,6 @@
 #include "input/rows.h"
 #include "base/map.h"
+#include "base/text.h"
 #include "input/colsep.h"
 #include "io/table.h"
 #include "task/sweep.h"
@@ -133,6 +134,24 @@ static int open_sources(struct rows *rows, bool may_stream, struct error *e)
 	return 0;
 }
 
+/* Where the table's form has decimal commas, its numbers get the point that programs expect. */
+static void add_cell(struct table *table, int column, struct buffer *cells)
+{
+	size_t start = cells->size;
+	double in_table, with_point;
+
+	buffer_puts(cells, table_text(table, column));
+
+	char *comma = strchr(cells->data + start, ',');
+
+	if (comma && !table_real(table, column, &in_table, &(struct error){ "" })) {
+		*comma = '.';
+		if (!parse_real(cells->data + start, &with_point) || with_point != in_table)
+			*comma = ',';
+	}
+	buffer_putc(cells, '\0');
+}
+
 static int open_table(struct rows *rows, struct error *e)
 {
 	struct table *table = table_open(rows->settings->table, NULL, e);
@@ -146,10 +165,8 @@ static int open_table(struct rows *rows, struct error *e)
 	for (size_t i = 0; i < factor.width; i++)
 		PUSH(&rows->names, alloc_text(table_heading(table, (int)i)));
 	for (; (got = table_next(table, e)) > 0; factor.count++) {
-		for (size_t i = 0; i < factor.width; i++) {
-			buffer_puts(&factor.cells, table_text(table, (int)i));
-			buffer_putc(&factor.cells, '\0');
-		}
+		for (size_t i = 0; i < factor.width; i++)
+			add_cell(table, (int)i, &factor.cells);
 		PUSH(&factor.row_ends, factor.cells.size);
 	}
 	table_close(table);
