@@ -84,7 +84,7 @@ static int choose_threads(void)
 	size_t points = problem.mesh.element_count * problem.mesh.points_per_element / rank_count();
 	int count = threads_choose(threads, SECONDS_PER_POINT_STEP * points * timeline_steps(problem.timeline));
 
-	return threads ? count : (int)fmin(count, 1 + points / POINTS_PER_THREAD);
+	return threads ? count : (int)fmin(count, 1 + (double)points / POINTS_PER_THREAD);
 }
 
 int main(int argc, char **argv)

@@ -157,11 +157,13 @@ flat() {
 	done
 }
 
-@test "gzip, a byte-order mark, CRLF and no last newline change nothing" {
+@test "gzip, a byte-order mark, CRLF or CR, and no last newline change nothing" {
 	{ printf '\xef\xbb\xbf' && gmsh4 | sed 's/$/\r/' | head -c -2; } | gzip >cube.msh.gz
 	reads cube.msh.gz
 	flat C3D8 1,10,20,30,40,50,60,70,80 | sed 's/$/\r/' | head -c -2 >cube.inp
 	reads cube.inp
+	gmsh2 | tr '\n' '\r' >cube.msh
+	reads cube.msh
 }
 
 @test "an Abaqus assembly, with an include, continued lines and a placed instance" {
@@ -169,6 +171,12 @@ flat() {
 	numbered_corners | sed 's/ /, /g' >job/nodes.txt
 	abaqus_cae >job/cube.inp
 	reads job/cube.inp
+}
+
+@test "an Abaqus set may be made of other sets" {
+	flat C3D8 1,10,20,30,40,50,60,70,80 '*ELEMENT,TYPE=CPS4,ELSET=face' 2,20,30,70,60 '*NSET,NSET=left' old \
+		'*NSET,NSET=right,ELSET=face' | sed '0,/=left/s//=old/; 0,/=right/s//=unused/' >cube.inp
+	reads cube.inp
 }
 
 @test "a mirrored element is as good as any" {

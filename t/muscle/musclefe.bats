@@ -23,7 +23,7 @@ block() {
 spindle_job() {
 	mesh spindle hex 10 2 >spindle.inp
 	printf 't,move\n0,0\n0.02,0\n0.04,1\n' >pull.csv
-	job=(spindle.inp --material muscle:E=10 --material 'tendon:E=1000,phi=0' --fix origin --move insertion:x=pull.csv
+	spindle=(spindle.inp --material muscle:E=10 --material 'tendon:E=1000,phi=0' --fix origin --move insertion:x=pull.csv
 		--fibres 'laplace:origin,insertion' --dt 0.002)
 }
 
@@ -110,9 +110,9 @@ spindle_job() {
 
 @test "a kept factor gives what full Newton gives" {
 	spindle_job
-	run -0 musclefe "${job[@]}"
+	run -0 musclefe "${spindle[@]}"
 	force=$(last force)
-	run -0 musclefe "${job[@]}" --full-newton
+	run -0 musclefe "${spindle[@]}" --full-newton
 	near "$(last force)" "$force" 2e-3
 	[ "$(column iterations <<<"$output" | sort -n | tail -1)" -le 6 ]
 }
@@ -124,39 +124,39 @@ spindle_job() {
 
 @test "threads and the GPU's code give the same bytes" {
 	spindle_job
-	musclefe "${job[@]}" -j 1 >one.tsv
-	musclefe "${job[@]}" -j 3 | cmp - one.tsv
+	musclefe "${spindle[@]}" -j 1 >one.tsv
+	musclefe "${spindle[@]}" -j 3 | cmp - one.tsv
 	grep -qw avx2 /proc/cpuinfo || skip 'this CPU has no fused multiply-add'
-	SCALEUTILS_ISA=v3 musclefe "${job[@]}" | cmp - one.tsv
-	shim musclefe "${job[@]}" --device gpu | cmp - one.tsv
+	SCALEUTILS_ISA=v3 musclefe "${spindle[@]}" | cmp - one.tsv
+	shim musclefe "${spindle[@]}" --device gpu | cmp - one.tsv
 }
 
 @test "ranks give the same bytes: measured, planned, idle, or one on a GPU" {
 	needs MPI
 	spindle_job
-	musclefe "${job[@]}" --vtk one.vtu >one.tsv
-	ranks 2 "$BUILD/shim/musclefe" "${job[@]}" --device auto --vtk two.vtu | cmp - one.tsv
+	musclefe "${spindle[@]}" --vtk one.vtu >one.tsv
+	ranks 2 "$BUILD/shim/musclefe" "${spindle[@]}" --device auto --vtk two.vtu | cmp - one.tsv
 	cmp one.vtu two.vtu
 	printf 'rank offset count\n1 0 100\n2 100 156\n' >models.tsv
-	ranks 3 musclefe "${job[@]}" --plan models.tsv | cmp - one.tsv
-	run -1 ranks 2 musclefe "${job[@]}" --plan models.tsv
+	ranks 3 musclefe "${spindle[@]}" --plan models.tsv | cmp - one.tsv
+	run -1 ranks 2 musclefe "${spindle[@]}" --plan models.tsv
 }
 
 @test "a checkpoint carries on to the same bytes, on other ranks too, and only for its own run" {
 	spindle_job
-	musclefe "${job[@]}" --svg whole.svg >whole.tsv
+	musclefe "${spindle[@]}" --svg whole.svg >whole.tsv
 	# The run is stopped by a frame that cannot be written.
 	mkdir series_0002.vtu
 	saving=(--checkpoint saved --vtk series.pvd --every 6 --svg resumed.svg)
-	SCALEUTILS_CHECKPOINT_SECONDS=1e-9 run -1 musclefe "${job[@]}" "${saving[@]}"
+	SCALEUTILS_CHECKPOINT_SECONDS=1e-9 run -1 musclefe "${spindle[@]}" "${saving[@]}"
 	rmdir series_0002.vtu
 	rm series_0001.vtu
-	musclefe "${job[@]}" "${saving[@]}" | cmp - whole.tsv
+	musclefe "${spindle[@]}" "${saving[@]}" | cmp - whole.tsv
 	cmp whole.svg resumed.svg
 	[[ ! -e series_0001.vtu && -e series_0004.vtu && $(grep -c '<DataSet' series.pvd) == 5 ]]
-	run -1 musclefe "${job[@]}" "${saving[@]}" --set z=2
+	run -1 musclefe "${spindle[@]}" "${saving[@]}" --set z=2
 	needs MPI
-	ranks 2 musclefe "${job[@]}" "${saving[@]}" | cmp - whole.tsv
+	ranks 2 musclefe "${spindle[@]}" "${saving[@]}" | cmp - whole.tsv
 }
 
 @test "TERM saves and stops" {

@@ -2,6 +2,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include <stdlib.h>
+#include <string.h>
 
 enum { X, Y, FIRST_OTHER };
 
@@ -10,7 +11,7 @@ static int read_points(struct curve *curve, struct table *table, const struct cu
 	int y_column = !table_has(table, Y) && table_width(table) == FIRST_OTHER + 1 ? FIRST_OTHER : Y, status;
 
 	if (!table_has(table, y_column))
-		return table_fail(table, e, "no column %s", form->y.name);
+		return table_fail(table, e, "no column %.*s", (int)strcspn(form->y.name, "|"), form->y.name);
 	while ((status = table_next(table, e)) > 0) {
 		struct curve_point point;
 

@@ -148,23 +148,36 @@ static int take_range(struct abaqus *a, struct error *e)
 	return 0;
 }
 
+static int take_set(struct abaqus *a, const char *name, struct error *e)
+{
+	ptrdiff_t other = find_group(a, name);
+
+	if (other == a->group) { /* the part's set, which has just given up its name */
+		char *renamed = alloc_printf("part.%s", name);
+
+		other = find_group(a, renamed);
+		free(renamed);
+	}
+	if (other < 0)
+		return error_set(e, "\"%s\" is neither a number nor an earlier set", name);
+	for (size_t i = 0; i < members(a, other)->count; i++)
+		PUSH(members(a, a->group), members(a, other)->items[i]);
+	return 0;
+}
+
 /* Numbers, or the names of earlier sets; either may have the instance's name before it. */
 static int take_members(struct abaqus *a, struct error *e)
 {
 	for (size_t i = 0; i < a->fields.count; i++) {
 		const char *name = unquote(a->fields.items[i]), *dot = strrchr(name, '.');
 		const char *local = dot && a->in_assembly ? dot + 1 : name;
-		ptrdiff_t other;
 		int64_t id;
 
-		if (parse_integer(local, &id)) {
-			if (a->numbers_are_mesh || local != name)
-				PUSH(members(a, a->group), id);
-		} else if ((other = find_group(a, local)) >= 0 && other != a->group) {
-			for (size_t k = 0; k < members(a, other)->count; k++)
-				PUSH(members(a, a->group), members(a, other)->items[k]);
-		} else if (*name) {
-			return error_set(e, "\"%s\" is neither a number nor an earlier set", name);
+		if (!parse_integer(local, &id)) {
+			if (*local && take_set(a, local, e))
+				return -1;
+		} else if (a->numbers_are_mesh || local != name) {
+			PUSH(members(a, a->group), id);
 		}
 	}
 	return 0;
@@ -269,10 +282,10 @@ static int start_mesh_data(struct abaqus *a, struct error *e)
 		return error_set(e, "the set has no name");
 	a->take_data = parameter(a, "generate") ? take_range : take_members;
 	a->numbers_are_mesh = !a->in_assembly || parameter(a, "instance");
-	if (a->of_nodes && parameter(a, "elset"))
-		return error_set(e,
-				 "*NSET with ELSET= is not supported; the element set's name will serve for its nodes");
-	return 0;
+	const char *elements = a->of_nodes ? parameter(a, "elset") : NULL; /* that stand for their nodes */
+
+	a->of_nodes &= !elements;
+	return elements && *elements ? take_set(a, elements, e) : 0;
 }
 
 static int take_keyword(struct abaqus *a, const char *path, struct error *e)

@@ -18,6 +18,9 @@ static int read_draft(struct draft *draft, const char *path, struct error *e)
 
 		*end = '\0';
 		start += text_starts(start, "\xef\xbb\xbf") ? 3 : 0;
+		if (!memchr(start, '\n', end - start))
+			for (char *c = start; (c = strchr(c, '\r'));)
+				*c = '\n';
 		char first = start[strspn(start, " \t\r\n")];
 
 		if (first == '$')

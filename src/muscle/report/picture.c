@@ -3,15 +3,8 @@
 #include "report/scene.h"
 #include <stdlib.h>
 
-enum {
-	MAX_FACE_NODES = 6,
-	DRAWING_PX = 900,
-	TALLEST_PX = 600,
-	MARGIN_PX = 30,
-	TITLE_PX = 30,
-	LEGEND_PX = 110,
-	BAR_PX = 160
-};
+enum { MAX_FACE_NODES = 6 };
+enum { DRAWING_PX = 900, TALLEST_PX = 600, MARGIN_PX = 30, TITLE_PX = 30, LEGEND_PX = 110, BAR_PX = 160 };
 
 /* Each face's nodes, in order around it. */
 static const struct {
