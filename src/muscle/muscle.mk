@@ -5,6 +5,6 @@ $(call gpu,huxley-gpu,cuda/muscle/huxley.cu)
 $(call gpu,musclefe,cuda/muscle/huxley.cu)
 
 # Loops over axes and over the segments of the rates must be unrolled, so that what they work on stays in registers.
-$(B)/src/muscle/fem/element_isa%o $(B)/src/muscle/bridge/huxley_isa%o: FILE_FLAGS += $(if $(CLANG),,-fpeel-loops)
+$(B)/src/muscle/fem/element_isa%o $(B)/src/muscle/bridge/huxley_isa%o: KERNEL_FLAGS += $(if $(CLANG),,-fpeel-loops)
 USES.muscle += schedplan gaopt
 PACKAGES.demo += gnuplot-nox
