@@ -1,7 +1,7 @@
 /*
  * Forests are ranked first by their pattern, the choices that they take, and then by the shapes in the pattern's
- * slots, which turn like an odometer.  The kind with most shapes turns fastest, and is the head of a run.  If it is not
- * in the catalog, the root moves into it, and all that was above becomes one more branch.
+ * slots, which turn like an odometer.  The kind that gives the longest runs turns fastest, and is the head of a run. If
+ * it is not in the catalog, the root moves into it, and all that was above becomes one more branch.
  */
 #include "grammar/walk.h"
 #include <math.h>
@@ -90,6 +90,12 @@ static void fill_group(struct slot *slots, const struct kind *kind, int copies, 
 	}
 }
 
+/* Roughly, with this kind as the head: one that is not in the catalog falls apart into many runs. */
+static uint64_t run_length(const struct kind *kind)
+{
+	return kind->first_entry ? kind->count : MIN(kind->count, 256);
+}
+
 /* Set the slots to the pattern's forest of this rank. */
 static void pattern_fill(const struct grammar *grammar, struct pattern *pattern, uint64_t rank)
 {
@@ -100,7 +106,7 @@ static void pattern_fill(const struct grammar *grammar, struct pattern *pattern,
 	for (int i = 0; i < pattern->choices; i++) {
 		end += pattern->taken[i]->copies;
 		pattern->forests = count_product(pattern->forests, pattern->taken[i]->ways);
-		if (kinds[pattern->taken[i]->kind].count > kinds[pattern->taken[fastest]->kind].count)
+		if (run_length(&kinds[pattern->taken[i]->kind]) > run_length(&kinds[pattern->taken[fastest]->kind]))
 			fastest = i;
 	}
 	pattern->slot_count = end;

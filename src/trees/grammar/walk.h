@@ -5,7 +5,7 @@
 /* Anything but 0 ends the walk, which returns it. */
 typedef int run_visitor(void *context, const struct run *);
 
-/* Put the kinds that are small and often met in the catalog.  It lengthens runs; ranks stay as they are. */
+/* Put the kinds that are small and often met in the catalog.  It lengthens runs, and changes the ranks. */
 void walk_stock_catalog(struct grammar *);
 
 /* The count trees from rank first on.  Any thread may walk a grammar. */

@@ -144,19 +144,27 @@ const struct exact *scales_term(struct scales *scales, const struct index *index
 	return &known->term;
 }
 
-int scales_weigh(struct scales *scales, const struct index *index, const struct tree *tree, struct exact *value,
-		 struct error *e)
+struct exact scales_weigh_edges(struct scales *scales, const struct index *index, const struct tree *tree, int from,
+				int to)
 {
 	const int *degree = tree_degrees(tree);
 	struct exact sum = { 0 };
 
-	for (int v = 1; v < tree->order; v++) {
-		const struct exact *term = scales_term(scales, index, degree[v], degree[tree->parent[v]]);
+	for (int v = from; v < to; v++)
+		sum = exact_sum(sum, *scales_term(scales, index, degree[v], degree[tree->parent[v]]));
+	return sum;
+}
 
-		if (isnan(term->high))
-			return index_undefined(index, degree[v], degree[tree->parent[v]], e);
-		sum = exact_sum(sum, *term);
-	}
-	*value = sum;
-	return 0;
+int scales_weigh(struct scales *scales, const struct index *index, const struct tree *tree, struct exact *value,
+		 struct error *e)
+{
+	*value = scales_weigh_edges(scales, index, tree, 1, tree->order);
+	if (!isnan(value->high))
+		return 0;
+	const int *degree = tree_degrees(tree);
+	int v = 1;
+
+	while (!isnan(index_term(index, degree[v], degree[tree->parent[v]])))
+		v++;
+	return index_undefined(index, degree[v], degree[tree->parent[v]], e);
 }

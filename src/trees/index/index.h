@@ -51,3 +51,6 @@ struct scales {
 
 const struct exact *scales_term(struct scales *, const struct index *, int a, int b);
 int scales_weigh(struct scales *, const struct index *, const struct tree *, struct exact *value, struct error *e);
+
+/* Just the edges from these vertices to their parents.  An undefined term makes the value NAN. */
+struct exact scales_weigh_edges(struct scales *, const struct index *, const struct tree *, int from, int to);

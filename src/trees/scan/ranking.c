@@ -7,12 +7,13 @@ static void row_free(struct row *row)
 	for (size_t i = 0; i < row->specimens.count; i++)
 		free(row->specimens.items[i].sparse6);
 	free(row->specimens.items);
+	free(row);
 }
 
 void ranking_keep_rows(struct ranking *ranking, size_t rows)
 {
 	while (ranking->rows.count > rows)
-		row_free(&ranking->rows.items[--ranking->rows.count]);
+		row_free(ranking->rows.items[--ranking->rows.count]);
 }
 
 void ranking_free(struct ranking *ranking)
@@ -27,10 +28,10 @@ struct row *ranking_row(struct ranking *ranking, const struct exact *value)
 
 	for (size_t high = ranking->rows.count; low < high;) {
 		size_t middle = (low + high) / 2;
-		int order = exact_compare(value, &ranking->rows.items[middle].value);
+		int order = exact_compare(value, &ranking->rows.items[middle]->value);
 
 		if (!order)
-			return &ranking->rows.items[middle];
+			return ranking->rows.items[middle];
 		if (order < 0)
 			high = middle;
 		else
@@ -40,17 +41,18 @@ struct row *ranking_row(struct ranking *ranking, const struct exact *value)
 		return NULL;
 	ranking_keep_rows(ranking, ranking->most_rows - 1);
 	RESERVE(&ranking->rows, ranking->rows.count + 1);
-	struct row *row = &ranking->rows.items[low];
+	struct row **row = &ranking->rows.items[low];
 
 	memmove(row + 1, row, (ranking->rows.count++ - low) * sizeof *row);
-	*row = (struct row){ .value = *value };
-	return row;
+	*row = NEW(struct row, 1);
+	(*row)->value = *value;
+	return *row;
 }
 
 double ranking_worst(const struct ranking *ranking)
 {
 	return ranking->rows.count < ranking->most_rows ? INFINITY
-							: ranking->rows.items[ranking->rows.count - 1].value.high;
+							: ranking->rows.items[ranking->rows.count - 1]->value.high;
 }
 
 static int compare_positions(const void *left, const void *right)
@@ -86,7 +88,7 @@ void ranking_pack(const struct ranking *ranking, struct buffer *out)
 {
 	pack_varint(out, ranking->rows.count);
 	for (size_t i = 0; i < ranking->rows.count; i++) {
-		const struct row *row = &ranking->rows.items[i];
+		const struct row *row = ranking->rows.items[i];
 
 		buffer_append(out, &row->value, sizeof row->value);
 		pack_varint(out, row->count);

@@ -18,7 +18,7 @@ struct row {
 struct ranking {
 	size_t most_rows;
 	bool keeps_all;
-	ARRAY(struct row) rows; /* rising */
+	ARRAY(struct row *) rows; /* rising */
 };
 
 void ranking_free(struct ranking *);

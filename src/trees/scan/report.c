@@ -14,7 +14,7 @@ static void put_origin(const struct outcome *outcome, struct buffer *line)
 		coverage_put(&outcome->coverage, line);
 		return;
 	}
-	const char *best = outcome->scanned ? outcome->least.rows.items[0].specimens.items[0].sparse6 : "";
+	const char *best = outcome->scanned ? outcome->least.rows.items[0]->specimens.items[0].sparse6 : "";
 
 	buffer_printf(line, "?\t?%016" PRIx64, hash_bytes(outcome->scanned, best, strlen(best)));
 }
@@ -39,7 +39,7 @@ static void print_best(const struct outcome *outcome, const struct index *index,
 	for (size_t i = 0; i == 0 || i < outcome->least.rows.count; i++) {
 		buffer_clear(line);
 		if (outcome->scanned)
-			put_found(outcome, index, &outcome->least.rows.items[i], line);
+			put_found(outcome, index, outcome->least.rows.items[i], line);
 		fprintf(file, "%d\t%s\t", outcome->order, outcome->scanned ? line->data : "-\t0\t0\t-\t-");
 		table_put_text(file, index->name);
 		buffer_clear(line);
@@ -51,7 +51,7 @@ static void print_best(const struct outcome *outcome, const struct index *index,
 static void print_list(struct outcome *outcome, FILE *file)
 {
 	for (size_t i = 0; i < outcome->least.rows.count; i++) {
-		struct row *row = &outcome->least.rows.items[i];
+		struct row *row = outcome->least.rows.items[i];
 
 		row_sort(row);
 		for (size_t j = 0; j < row->specimens.count; j++)
@@ -63,11 +63,11 @@ static void put_statistics(const struct outcome *outcome, struct buffer *line)
 {
 	long double mean = ((long double)outcome->sum.high + outcome->sum.low) / outcome->scanned;
 
-	exact_put(outcome->least.rows.items[0].value, line);
+	exact_put(outcome->least.rows.items[0]->value, line);
 	buffer_putc(line, '\t');
 	exact_put((struct exact){ .high = mean, .low = mean - (double)mean }, line);
 	buffer_putc(line, '\t');
-	exact_put(exact_negated(outcome->greatest.rows.items[0].value), line);
+	exact_put(exact_negated(outcome->greatest.rows.items[0]->value), line);
 }
 
 static void print_summary(const struct outcome *outcome, const struct question *question, bool for_merging,

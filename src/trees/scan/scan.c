@@ -1,62 +1,16 @@
-/*
- * Every tree is compared with a limit in floats, a vector at a time.  Rounding never reverses an order, so the floats
- * can only fail to decide; doubles then do, and the few trees that may be among the best are weighed exactly.
- */
 #include "scan/scan.h"
 #include "format/graph6.h"
 #include "par/ranks.h"
-#include "scan/values.h"
-#include "shape/kernels.h"
-#include <float.h>
+#include "scan/scanner.h"
 #include <stdlib.h>
 #include <sys/param.h>
-
-enum { DEFERRED_RUNS_MAX = 64, SIFTED_AT_ONCE = 128 };
-
-struct scanner {
-	struct consumer consumer;
-	const struct question *question;
-	struct ledger *ledger;
-	const struct slice_kernels *kernels;
-	const struct tree_kernels *tree_kernels;
-	struct terms terms;
-	struct values *values; /* of the section's catalog; NULL if its trees must be taken one by one */
-	bool saw_single_trees;
-};
-
-struct run_start {
-	double rest_value;
-	uint64_t position;
-};
-
-struct worker {
-	struct ledger ledger;
-	struct outcome *outcome; /* of the order at hand, with its limits in doubles */
-	double least_cut, greatest_cut, thresholds[THRESHOLDS_MAX];
-	long double sum; /* not yet in the outcome */
-
-	/* Long runs wait, so that they pass over each page together. */
-	struct run_list deferred;
-	struct run_start starts[DEFERRED_RUNS_MAX];
-
-	struct scales scales;
-	struct buffer sparse6;
-};
-
-/* The part of a run that lies in one page. */
-struct tile {
-	const struct run *run;
-	struct run_start start;
-	const struct page *page;
-	uint32_t page_first, first, end;
-};
 
 static struct term_range range_at(const struct scanner *s, int order)
 {
 	return s->terms.range[MIN(order, TABLED_ORDER_MAX)];
 }
 
-static void update_cuts(const struct scanner *s, struct worker *w)
+void update_cuts(const struct scanner *s, struct worker *w)
 {
 	int order = w->outcome->order;
 
@@ -73,7 +27,7 @@ static void settle_sum(struct worker *w)
 }
 
 /* A value within the tolerance of a threshold equals it, and is not below it. */
-static void turn_to_order(const struct scanner *s, struct worker *w, int order)
+void turn_to_order(const struct scanner *s, struct worker *w, int order)
 {
 	if (w->outcome && w->outcome->order == order)
 		return;
@@ -88,19 +42,30 @@ static void turn_to_order(const struct scanner *s, struct worker *w, int order)
 	}
 }
 
-static void rank_tree(struct worker *w, struct ranking *ranking, struct exact value, const struct tree *tree,
-		      struct position position)
+struct row *count_in(struct ranking *ranking, const struct exact *value, struct position position)
 {
-	struct row *row = ranking_row(ranking, &value);
+	struct row *row = ranking_row(ranking, value);
 
 	if (!row)
-		return;
+		return NULL;
 	row->count++;
-	if (row_wants(ranking, row, position)) {
-		w->sparse6.size = 0;
-		sparse6_put(tree, &w->sparse6);
-		row_keep(ranking, row, position, &value, w->sparse6.data);
-	}
+	return row_wants(ranking, row, position) ? row : NULL;
+}
+
+void keep_in(struct worker *w, const struct ranking *ranking, struct row *row, const struct exact *value,
+	     const struct tree *tree, struct position position)
+{
+	w->sparse6.size = 0;
+	sparse6_put(tree, &w->sparse6);
+	row_keep(ranking, row, position, value, w->sparse6.data);
+}
+
+static void rank_tree(struct lane *lane, struct ranking *ranking, struct exact value, const struct tree *tree)
+{
+	struct row *row = count_in(ranking, &value, lane->position);
+
+	if (row)
+		keep_in(lane->state, ranking, row, &value, tree, lane->position);
 }
 
 static int scan_tree(struct consumer *consumer, struct lane *lane, const struct tree *tree)
@@ -117,9 +82,9 @@ static int scan_tree(struct consumer *consumer, struct lane *lane, const struct 
 
 		if (scales_weigh(&w->scales, &s->question->index, tree, &exact, &lane->error))
 			return -1;
-		rank_tree(w, &w->outcome->least, exact, tree, lane->position);
+		rank_tree(lane, &w->outcome->least, exact, tree);
 		if (summary)
-			rank_tree(w, &w->outcome->greatest, exact_negated(exact), tree, lane->position);
+			rank_tree(lane, &w->outcome->greatest, exact_negated(exact), tree);
 		update_cuts(s, w);
 		value = isnan(value) ? exact.high : value;
 	}
@@ -130,150 +95,11 @@ static int scan_tree(struct consumer *consumer, struct lane *lane, const struct 
 	return 0;
 }
 
-static uint32_t count_surely_below(const struct scanner *s, const struct tile *tile, double limit)
-{
-	return s->kernels->count_below(tile->page->narrow, tile->first, tile->end,
-				       narrowed(limit - tile->start.rest_value));
-}
-
-static uint32_t count_perhaps_not_above(const struct scanner *s, const struct tile *tile, double limit)
-{
-	float narrow = narrowed(limit - tile->start.rest_value);
-
-	narrow += fabsf(narrow) * FLT_EPSILON + FLT_MIN;
-	return s->kernels->count_below(tile->page->narrow, tile->first, tile->end, narrow);
-}
-
-static uint32_t count_below(const struct scanner *s, const struct tile *tile, double limit)
-{
-	uint32_t count = count_surely_below(s, tile, limit);
-
-	if (count == tile->end - tile->first || count == count_perhaps_not_above(s, tile, limit))
-		return count;
-	return s->kernels->count_below_wide(tile->page->wide, tile->first, tile->end, limit - tile->start.rest_value);
-}
-
-static bool has_contender(const struct scanner *s, const struct worker *w, const struct tile *tile, bool greatest)
-{
-	return greatest ? count_surely_below(s, tile, w->greatest_cut) < tile->end - tile->first
-			: count_perhaps_not_above(s, tile, w->least_cut) > 0;
-}
-
-static int weigh_contender(const struct scanner *s, struct lane *lane, const struct tile *tile, uint32_t i,
-			   bool greatest)
-{
-	struct worker *w = lane->state;
-	uint32_t head = tile->page_first + i;
-	struct position position = { lane->position.piece, tile->start.position + head - tile->run->first };
-	struct exact value;
-
-	run_place_head(s->values->catalog, head, &lane->tree);
-	run_place_rest(s->values->catalog, tile->run, &lane->tree);
-	if (scales_weigh(&w->scales, &s->question->index, &lane->tree, &value, &lane->error))
-		return -1;
-	rank_tree(w, greatest ? &w->outcome->greatest : &w->outcome->least, greatest ? exact_negated(value) : value,
-		  &lane->tree, position);
-	update_cuts(s, w);
-	return 0;
-}
-
-static int sift(const struct scanner *s, struct lane *lane, const struct tile *tile, bool greatest)
-{
-	const struct worker *w = lane->state;
-
-	tree_resize(&lane->tree, w->outcome->order);
-	for (struct tile part = *tile; part.first < tile->end; part.first = part.end) {
-		part.end = MIN(tile->end, part.first + SIFTED_AT_ONCE);
-		if (!has_contender(s, w, &part, greatest))
-			continue;
-		for (uint32_t i = part.first; i < part.end; i++) {
-			double value = tile->start.rest_value + tile->page->wide[i];
-			bool contends = greatest ? value >= w->greatest_cut : value <= w->least_cut;
-
-			if (contends && weigh_contender(s, lane, tile, i, greatest))
-				return -1;
-		}
-	}
-	return 0;
-}
-
-static int summarise_tile(const struct scanner *s, struct lane *lane, const struct tile *tile)
-{
-	struct worker *w = lane->state;
-	const long double *sum_before = tile->page->sum_before;
-
-	w->sum += (long double)tile->start.rest_value * (tile->end - tile->first) +
-		  (sum_before[tile->end] - sum_before[tile->first]);
-	for (int t = 0; t < s->question->threshold_count; t++)
-		w->outcome->below[t] += count_below(s, tile, w->thresholds[t]);
-	return has_contender(s, w, tile, true) ? sift(s, lane, tile, true) : 0;
-}
-
-/* Runs with one root degree and one end. */
-static int scan_runs(const struct scanner *s, struct lane *lane, const struct run *runs, const struct run_start *starts,
-		     size_t count)
-{
-	struct worker *w = lane->state;
-	uint32_t first = runs->first;
-
-	for (size_t i = 1; i < count; i++)
-		first = MIN(first, runs[i].first);
-	for (uint32_t at = first - first % PAGE_ENTRIES; at < runs->end; at += PAGE_ENTRIES) {
-		const struct page *page = values_page(s->values, runs->branches + 1, at / PAGE_ENTRIES);
-		uint32_t end = MIN(runs->end - at, PAGE_ENTRIES);
-
-		for (size_t i = 0; i < count; i++) {
-			struct tile tile = { &runs[i], starts[i], page, at, MAX(runs[i].first, at) - at, end };
-
-			if (tile.first >= end)
-				continue;
-			w->outcome->scanned += end - tile.first;
-			if (has_contender(s, w, &tile, false) && sift(s, lane, &tile, false))
-				return -1;
-			if (s->question->report == REPORT_SUMMARY && summarise_tile(s, lane, &tile))
-				return -1;
-		}
-	}
-	return 0;
-}
-
-static int scan_deferred(const struct scanner *s, struct lane *lane)
-{
-	struct worker *w = lane->state;
-	size_t count = w->deferred.runs.count;
-
-	run_list_clear(&w->deferred);
-	return count ? scan_runs(s, lane, w->deferred.runs.items, w->starts, count) : 0;
-}
-
-static int scan_run(struct consumer *consumer, struct lane *lane, const struct run *run)
-{
-	const struct scanner *s = (struct scanner *)consumer;
-	struct worker *w = lane->state;
-
-	if (!s->values)
-		return lane_unroll(lane, run);
-	struct run_start start = { values_of_rest(s->values, run, run->branches + 1), lane->position.tree };
-	const struct run *waiting = w->deferred.runs.items;
-
-	turn_to_order(s, w, lane->flow->section->order);
-	if (run->end - run->first <= PAGE_ENTRIES)
-		return scan_runs(s, lane, run, &start, 1);
-	if (w->deferred.runs.count == DEFERRED_RUNS_MAX ||
-	    (w->deferred.runs.count && (waiting->branches != run->branches || waiting->end != run->end)))
-		if (scan_deferred(s, lane))
-			return -1;
-	w->starts[w->deferred.runs.count] = start;
-	run_list_add(&w->deferred, run);
-	return 0;
-}
-
 static int end_piece(struct consumer *consumer, struct lane *lane)
 {
-	int status = scan_deferred((struct scanner *)consumer, lane);
-
+	scan_deferred((struct scanner *)consumer, lane);
 	settle_sum(lane->state);
-	return status;
+	return 0;
 }
 
 static int begin_section(struct consumer *consumer, const struct section *section, struct error *e)
@@ -282,6 +108,7 @@ static int begin_section(struct consumer *consumer, const struct section *sectio
 
 	values_close(s->values);
 	s->values = NULL;
+	s->sections++;
 	s->saw_single_trees |= !section->catalog;
 	if (!section->catalog)
 		return 0;
@@ -300,6 +127,7 @@ static void free_worker(void *state)
 	struct worker *w = state;
 
 	ledger_free(&w->ledger);
+	free(w->weighed_heads);
 	run_list_free(&w->deferred);
 	buffer_free(&w->sparse6);
 }

@@ -27,7 +27,7 @@ void run_list_clear(struct run_list *);
 void run_list_free(struct run_list *);
 
 enum { ENTRY_NOTHING /* the head of the one-vertex tree */, ENTRY_LEAF, ENTRY_FIRST_ADDED };
-enum { ENTRY_SIZE_MAX = 128, CATALOG_ENTRIES_MAX = 1 << 19 };
+enum { ENTRY_SIZE_MAX = 128, CATALOG_ENTRIES_MAX = 1 << 20 };
 
 struct entry {
 	uint32_t parents_at;
