@@ -76,6 +76,8 @@ static int play_line(const char *at, const char *end, struct lane *lane)
 		return lane_tree(lane, &lane->tree);
 	if (memchr(at, 0, end - at))
 		error_set(&lane->error, "this is UTF-16 or binary data, neither an archive nor sparse6 or graph6");
+	else if (memchr(at, '\r', end - at))
+		error_set(&lane->error, "lines must end in LF or CRLF, not in CR alone");
 	return -1;
 }
 

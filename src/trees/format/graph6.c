@@ -179,20 +179,20 @@ static inline __attribute__((always_inline)) int take(struct sixbit_reader *in, 
 static bool parse_one_character_each(const unsigned char *characters, int order, int *parent)
 {
 	enum { AT_ONCE = 16, FIRST_CHARACTER = SIXBIT_BIAS + 32 };
-	uint8_t late = 0;
+	uint8_t late[AT_ONCE] = { 0 };
 
 	for (int half = 0; half < 2; half++) {
 		int from = half ? order - AT_ONCE : 1;
 
-#pragma omp simd reduction(| : late)
+#pragma omp simd
 		for (int i = 0; i < AT_ONCE; i++) {
 			uint8_t neighbour = characters[from + i] - FIRST_CHARACTER;
 
-			late |= neighbour >= (uint8_t)(from + i);
+			late[i] |= neighbour >= (uint8_t)(from + i);
 			parent[from + i] = neighbour;
 		}
 	}
-	return !late;
+	return !memcmp(late, (uint8_t[AT_ONCE]){ 0 }, AT_ONCE);
 }
 
 /* Generators write each vertex once, with an earlier neighbour: such a graph is a tree, with no more checks. */

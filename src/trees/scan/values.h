@@ -10,8 +10,8 @@ enum { TABLED_ORDER_MAX = GENERATED_ORDER_MAX, PAGE_ENTRIES = 8192 /* a page of 
 /* Starts zeroed. */
 struct terms {
 	_Alignas(64) uint8_t only[TABLED_ORDER_MAX][TABLED_ORDER_MAX]; /* the identity matrix */
-	double of[TABLED_ORDER_MAX + 1][TABLED_ORDER_MAX + 1];         /* 0 for a degree of 0 */
-	struct term_range range[TABLED_ORDER_MAX + 1];                 /* in trees of each order */
+	double of[TABLED_ORDER_MAX + 1][2 * TABLED_ORDER_MAX]; /* 0 for a degree of 0; a row is found by a shift */
+	struct term_range range[TABLED_ORDER_MAX + 1];         /* in trees of each order */
 };
 
 void terms_fill(struct terms *, const struct index *);
