@@ -50,7 +50,7 @@ once() {
 }
 
 @test "a table is scored against measurements by rmse, nse and kge" {
-	printf 't,y,z\n0.5,1,0\n1,NA,1\n1.5,4,2\n2,7,3\n' >measured.csv
+	printf 'y,t,z,note\n1,0.5,0,\nNA,1,1,lost\n4,1.5,2,\n7,2,3,\n' >measured.csv
 	model=(-- printf 't z y\n0 0 0\n{x} 4 8\n')
 	# The model gives y = 2, 6, 8 and z = 1, 2, 3, 4.
 	read -r y z < <(once --observed measured.csv "${model[@]}")

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 load helpers
 
 @test "the parts of the search give their known values" {
@@ -10,10 +10,10 @@ load helpers
 	use_benchmark
 	variables 5 -5 5 >bounds.csv
 	for method in auto cmaes; do
-		gaopt --vars bounds.csv --method $method --target 1e-6 --budget 6000 -j 1 --worker -- ./benchmark rosenbrock >$method
-		near "$(column f1 <$method)" 0 1e-6
+		gaopt --vars bounds.csv --method $method --target 1e-6 --budget 6000 -j 1 --worker -- ./benchmark rosenbrock >$method.tsv
+		near "$(column f1 <$method.tsv)" 0 1e-6
 	done
-	[ "$((3 * $(column id <auto)))" -lt "$(column id <cmaes)" ]
+	[ "$((3 * $(column id <auto.tsv)))" -lt "$(column id <cmaes.tsv)" ]
 }
 
 @test "every method, also on islands, finds the bottom of a bowl" {

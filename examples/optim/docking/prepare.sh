@@ -13,8 +13,9 @@ cd "$4"
 ${CC:-cc} -O2 -o pose "$here/pose.c" -lm
 
 in_scratch() (
-	mkdir -p "scratch/$1" && cd "scratch/$1" && ../../energy.sh "$method" "../../$1.xyz" 2>stderr ||
-		{ cat stderr >&2 && exit 1; }
+	mkdir -p "scratch/$1"
+	cd "scratch/$1"
+	../../energy.sh "$method" "../../$1.xyz" 2>stderr || { cat stderr >&2 && exit 1; }
 )
 pocket=$(in_scratch pocket)
 ligand=$(in_scratch ligand)

@@ -29,26 +29,58 @@ static char *folded(const char *text)
 	return copy;
 }
 
-static int choose_columns(struct observed *o, struct input *input, const text_list *chosen, struct error *e)
+/* The column that is named as keys usually are, or else the first. */
+static int find_key(const struct table *table)
 {
-	struct table *table = table_of_input(input, NULL, e);
+	static const char *const usual[] = { "t", "time", "date", "datetime", "day", "name", "id" };
 
-	if (!table)
-		return -1;
-	size_t width = (size_t)table_width(table);
+	for (size_t k = 0; k < COUNT_OF(usual); k++)
+		for (int column = 0; column < table_width(table); column++) {
+			const char *heading = table_heading(table, column);
+			/* T is more often a temperature. */
+			bool same = k ? strncasecmp(heading, usual[k], strlen(usual[k])) == 0 : *heading == 't';
+
+			if (same && strchr("_ ([", heading[strlen(usual[k])]))
+				return column;
+		}
+	return 0;
+}
+
+/* For each column, how many more of its cells are numbers than other text. */
+static int survey(struct table *table, int64_t *balance, struct error *e)
+{
+	int status;
+
+	while ((status = table_next(table, e)) > 0)
+		for (int column = 0; column < table_width(table); column++)
+			if (!is_missing(table_text(table, column)))
+				balance[column] += isnan(number_in_cell(table, column)) ? -1 : 1;
+	return status;
+}
+
+static int choose_columns(struct observed *o, struct table *table, const text_list *chosen, struct error *e)
+{
+	int width = table_width(table), key = find_key(table);
+	int64_t *balance = NEW(int64_t, width);
+	int status = survey(table, balance, e);
 
 	o->keyed = width > 1;
 	o->columns = NEW(struct column, width + chosen->count + 2);
 	for (size_t k = 0; k < chosen->count; k++) {
 		o->columns[o->series++].name = chosen->items[k];
-		o->keyed &= strcasecmp(chosen->items[k], table_heading(table, 0)) != 0;
+		o->keyed &= strcmp(chosen->items[k], table_heading(table, key)) != 0;
 	}
-	for (size_t k = o->keyed; k < width && !chosen->count; k++)
-		o->columns[o->series++].name = alloc_text(table_heading(table, (int)k));
+	for (int column = 0; column < width && !chosen->count; column++)
+		if (balance[column] > 0 && !(o->keyed && column == key))
+			o->columns[o->series++].name = alloc_text(table_heading(table, column));
 	if (o->keyed)
-		o->columns[o->series].name = alloc_text(table_heading(table, 0));
+		o->columns[o->series].name = alloc_text(table_heading(table, key));
+	o->numeric = o->keyed && balance[key] > 0;
+	if (status == 0 && !o->series)
+		status = error_set(e, "%s: no column holds measurements", input_name(table_input(table)));
+	free(balance);
 	table_close(table);
-	return 0;
+	return status;
 }
 
 static int read_row(struct observed *o, struct table *table, struct error *e)
@@ -62,8 +94,6 @@ static int read_row(struct observed *o, struct table *table, struct error *e)
 			return -1;
 		PUSH(&o->values, measured);
 	}
-	if (o->keyed && o->rows == 0)
-		o->numeric = table_real(table, (int)o->series, &value, e) == 0;
 	if (o->numeric && table_real(table, (int)o->series, &value, e) < 0)
 		return -1;
 	if (o->keyed && !o->numeric) {
@@ -113,11 +143,13 @@ int observed_read(struct observed *o, const char *path, const text_list *chosen,
 	int status;
 
 	*o = (struct observed){ .metric = metric };
-	if (input_slurp(path, &bytes, e) < 0 ||
-	    choose_columns(o, input_of_bytes(path, bytes.data, bytes.size), chosen, e) < 0)
+	if (input_slurp(path, &bytes, e) < 0)
 		return -1;
-	struct table *table = table_of_input(input_of_bytes(path, bytes.data, bytes.size), o->columns, e);
+	struct table *table = table_of_input(input_of_bytes(path, bytes.data, bytes.size), NULL, e);
 
+	if (!table || choose_columns(o, table, chosen, e) < 0)
+		return -1;
+	table = table_of_input(input_of_bytes(path, bytes.data, bytes.size), o->columns, e);
 	buffer_free(&bytes);
 	if (!table)
 		return -1;

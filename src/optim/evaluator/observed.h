@@ -18,7 +18,7 @@ struct observed {
 	uint64_t fingerprint;
 };
 
-/* The series are the chosen columns or else all but the first, which is the key unless it is a series itself. */
+/* The series are the chosen columns or else all that hold numbers, but for the key. */
 int observed_read(struct observed *, const char *path, const text_list *chosen, enum metric, struct error *e);
 
 /* One score for each series, from a table that was opened with the columns. */

@@ -72,7 +72,8 @@ void matrix_gram(struct matrix *gram, const struct matrix *a)
 			const double *rows = matrix_row(a, top);
 
 			for (size_t i = 0; i < MIN(left + width, a->columns); i++)
-				kernels->add_rows(matrix_row(gram, i) + left, width, rows + left, rows + i, height, a->stride, 1);
+				kernels->add_rows(matrix_row(gram, i) + left, width, rows + left, rows + i, height,
+						  a->stride, 1);
 		}
 }
 

@@ -12,7 +12,7 @@
 #include "problem/pareto.h"
 #include "search/method.h"
 
-#define FIRST_SIGMA 0.25
+#define FIRST_SIGMA 0.2
 #define ENOUGH_AGREEMENT 0.85
 #define TRUSTED_DEVIATIONS 2.5
 enum { LARGEST_POPULATION = 2048 };

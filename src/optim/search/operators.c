@@ -98,6 +98,23 @@ void cross_differential(const struct breeder *b, const double *base, const doubl
 	}
 }
 
+void leap(const struct breeder *b, const struct points *members, double *x)
+{
+	enum { PAIRS = 16 };
+	double spread[MAX_VARIABLES] = { 0 };
+
+	for (int pair = 0; pair < PAIRS; pair++) {
+		const double *p = members->at[random_below(b->random, members->count)]->x;
+		const double *q = members->at[random_below(b->random, members->count)]->x;
+
+		for (size_t i = 0; i < b->problem->n; i++)
+			spread[i] += (p[i] - q[i]) * (p[i] - q[i]) + 1e-12;
+	}
+	size_t i = pick_weighted(b->random, spread, b->problem->n);
+
+	x[i] = move(b, i, x[i], random_uniform(b->random) - x[i]);
+}
+
 void mutate_one(const struct breeder *b, double *x)
 {
 	size_t i = random_below(b->random, b->problem->n);

@@ -25,5 +25,11 @@ void mutate_polynomial(const struct breeder *, double *x);
 void cross_differential(const struct breeder *, const double *base, const double *a, const double *b, double scale,
 			double share, double *x);
 
+/*
+ * Draw one variable anew, most likely one in which the members differ much.  On a front those are the variables that
+ * lead along it, so this finds its missing pieces.
+ */
+void leap(const struct breeder *, const struct points *members, double *x);
+
 /* Change one variable, by a step of any size from a few thousandths of its range to all of it. */
 void mutate_one(const struct breeder *, double *x);

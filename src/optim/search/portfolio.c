@@ -12,7 +12,7 @@
 #include "search/method.h"
 #include "search/surrogate.h"
 
-enum maker { BY_OTHERS, BY_MODEL_SEARCH, BY_SCREENING, BY_CROSSOVER, BY_DIFFERENCE, BY_MUTATION, MAKERS };
+enum maker { BY_OTHERS, BY_MODEL_SEARCH, BY_SCREENING, BY_CROSSOVER, BY_DIFFERENCE, BY_MUTATION, BY_LEAP, MAKERS };
 
 enum { ELITE = 150, RECENT = 50, BROOD = 45, FAILURES = 100 };
 _Static_assert(ELITE + RECENT <= RBF_MOST_POINTS, "the surrogate is fitted to both");
@@ -56,6 +56,8 @@ static void breed(struct portfolio *s, enum maker maker, double *x)
 		const double *other = s->elite.at[random_below(&s->random, MIN(s->elite.count, 2 * parents.count))]->x;
 
 		cross_differential(b, base, mate, other, 0.5, chance(&s->random, 0.5) ? 0.9 : 0.1, x);
+	} else if (maker == BY_LEAP) {
+		leap(b, &parents, x);
 	} else {
 		mutate_one(b, x);
 	}
@@ -100,21 +102,31 @@ static const struct point *guided_point(struct portfolio *s, enum maker maker, c
 		return chosen;
 	}
 	for (size_t k = 0; k < s->brood.count; k++) {
-		breed(s, BY_CROSSOVER + k % 3, s->brood.at[k]->x);
+		breed(s, BY_CROSSOVER + k % (MAKERS - BY_CROSSOVER), s->brood.at[k]->x);
 		surrogate_predict(&s->surrogate, s->brood.at[k]);
 	}
 	return surrogate_choose(&s->surrogate, &s->brood, &standing);
 }
 
+/*
+ * Merit decides about half of the shares, and the rest is fixed.  That goes to the models at first, and later to
+ * mutation, whose rare escapes from a local front no record of recent gains would show.
+ */
 static enum maker choose_maker(struct portfolio *s)
 {
-	const double least_share[MAKERS] = { 0, 0.2, 0.2, 0.04, 0.02, 0.1 };
+	static const struct {
+		double early, late;
+	} fixed[MAKERS] = {
+		[BY_MODEL_SEARCH] = { 0.4, 0.05 }, [BY_SCREENING] = { 0.2, 0.05 }, [BY_CROSSOVER] = { 0.04, 0.15 },
+		[BY_DIFFERENCE] = { 0.02, 0.05 },  [BY_MUTATION] = { 0.05, 0.9 },  [BY_LEAP] = { 0.1, 0.05 },
+	};
 	double share[MAKERS] = { 0 }, total = 1e-300;
+	double age = pow((double)s->results / 2500, 2), lateness = age / (1 + age);
 
 	for (int m = BY_MODEL_SEARCH; m < MAKERS; m++)
 		total += share[m] = pow(s->reward[m] / (s->trials[m] + 1), 2);
 	for (int m = BY_MODEL_SEARCH; m < MAKERS; m++)
-		share[m] = least_share[m] + share[m] / total;
+		share[m] = share[m] / total + (1 - lateness) * fixed[m].early + lateness * fixed[m].late;
 	return pick_weighted(&s->random, share, MAKERS);
 }
 

@@ -5,6 +5,7 @@ set -eu
 example=$(dirname "$0")/../../../examples/optim/docking
 data=$1/optim/docking seed=$2 method=$3
 shift 3
+export OMP_NUM_THREADS=1
 
 ${CC:-cc} -O2 -o pose "$example/pose.c" -lm
 awk -v state="$seed" '

@@ -25,7 +25,8 @@ median() {
 # over_seeds FUNCTION ARGUMENT...: the median of what the function prints, with $seed from 1 to $SEEDS.
 over_seeds() {
 	local seed
-	for seed in $(seq "${SEEDS:-7}"); do "$@"; done | median
+	for seed in $(seq "${SEEDS:-7}"); do "$@"; done >"figures$BASHPID"
+	median <"figures$BASHPID"
 }
 
 # optimise OPTION... COMMAND...: one run over the variables in bounds.csv, which leaves "log" and "result".
