@@ -153,6 +153,11 @@ const char *table_text(const struct table *t, int column)
 	return table_has(t, column) ? t->cells.items[t->columns.items[column].cell] : "";
 }
 
+char table_separator(const struct table *t)
+{
+	return t->header.separator;
+}
+
 struct input *table_input(const struct table *t)
 {
 	return t->input;

@@ -45,6 +45,9 @@ int table_integer(struct table *, int column, int64_t *value, struct error *e);
 /* Set e to "file:line: cause" and return -1. */
 int table_fail(const struct table *, struct error *e, const char *format, ...) PRINTF_LIKE(3);
 
+/* A tab, comma or semicolon, or ' ' for blanks. */
+char table_separator(const struct table *);
+
 /* For input_would_wait() and input_name(). */
 struct input *table_input(const struct table *);
 
