@@ -24,7 +24,7 @@ load ../common
 }
 
 @test "SMILES follow a longest chain, and need degrees of at most 4" {
-	[ "$(treegen -q 5 | treecat --smiles | sed 's/CCC(C)C/CC(C)CC/' | sort | xargs)" = 'CC(C)(C)C CC(C)CC CCCCC' ]
+	[ "$(treegen -q 5 | treecat --smiles | sed 's/CCC(C)C/CC(C)CC/' | sort | paste -sd' ')" = 'CC(C)(C)C CC(C)CC CCCCC' ]
 	run -1 treecat --smiles < <(treegen -q -Z2 6)
 	[ "$output" = 'treecat: stdin:1: no SMILES: a vertex has degree 5, and carbon has 4 bonds' ]
 }
@@ -48,12 +48,12 @@ load ../common
 @test "an archive of version 1 still opens" {
 	base64 -d "$BATS_TEST_DIRNAME/version1.base64" >old
 	[ "$(treecat -l old | cksum)" = '662315856 88464' ]
-	[ "$(treecat old | abcmin | cut -f1-4 | tail -n +2 | xargs)" = '6 3.535533905933 1 1 14 9.097653809934 1 3159' ]
+	[ "$(treecat old | abcmin | cut -f1-4 | tail -n +2 | tr '\t' ' ' | paste -sd' ')" = '6 3.535533905933 1 1 14 9.097653809934 1 3159' ]
 }
 
 @test "headers, marks, blank lines, comments and CRLF are passed over" {
 	printf '\357\273\277>>sparse6<<:Bc\r\n\r\n# two more\r\n  :An \t\r\n>>graph6<<Eh_G' >typed
-	[ "$(treecat typed | xargs)" = ':Bc :An :EaYbN' ]
+	[ "$(treecat typed | paste -sd' ')" = ':Bc :An :EaYbN' ]
 }
 
 @test "a graph that is no tree is refused, with its line" {

@@ -2,8 +2,8 @@
 load ../common
 
 @test "counts are those of OEIS A000055, A000602 and A000014, also past 64 bits" {
-	[ "$(treegen --count 1:12 | column trees | xargs)" = '1 1 1 2 3 6 11 23 47 106 235 551' ]
-	[ "$(treegen --count -i 1:14 | column trees | xargs)" = '1 1 0 1 1 2 2 4 5 10 14 26 42 78' ]
+	[ "$(treegen --count 1:12 | column trees | paste -sd' ')" = '1 1 1 2 3 6 11 23 47 106 235 551' ]
+	[ "$(treegen --count -i 1:14 | column trees | paste -sd' ')" = '1 1 0 1 1 2 2 4 5 10 14 26 42 78' ]
 	[ "$(treegen --count 31)" = 40330829030 ]
 	[ "$(treegen --count -D4 40)" = 62481801147341 ]
 	[ "$(treegen --count 51)" = 29650945107763261531 ]
@@ -26,7 +26,7 @@ load ../common
 }
 
 @test "the smallest trees are written as nauty writes them" {
-	[ "$(treegen -q 1:3 | xargs)" = ':@ :An :Bc' ]
+	[ "$(treegen -q 1:3 | paste -sd' ')" = ':@ :An :Bc' ]
 	[ "$(treegen -ql 1:3 | paste -sd,)" = '0,0 1,0 1 1' ]
 }
 

@@ -40,7 +40,7 @@ load ../common
 }
 
 @test "an order with no tree has a row that says so" {
-	[ "$(treeopt -D1 2:3 | tail -n +2 | xargs)" = '2 0.000000000000 1 1^2 :An 3 - 0 - -' ]
+	[ "$(treeopt -D1 2:3 | tail -n +2 | tr '\t' ' ' | paste -sd' ')" = '2 0.000000000000 1 1^2 :An 3 - 0 - -' ]
 }
 
 @test "what cannot be done is refused" {
