@@ -1,5 +1,6 @@
 #include "task/capture.h"
 #include "base/alloc.h"
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -28,8 +29,10 @@ FILE *scratch_file(struct error *e)
 	return file;
 }
 
-static int spill(struct capture *capture, size_t size, struct error *e)
+static int spill(struct capture *capture, struct error *e)
 {
+	size_t size = capture->memory.size;
+
 	if (!capture->file && !(capture->file = scratch_file(e)))
 		return -1;
 	if (fwrite(capture->memory.data, 1, size, capture->file) != size || fflush(capture->file))
@@ -39,10 +42,34 @@ static int spill(struct capture *capture, size_t size, struct error *e)
 	return 0;
 }
 
-int capture_append(struct capture *capture, const char *bytes, size_t size, struct error *e)
+static int splice_to_file(struct capture *capture, int pipe, struct error *e)
 {
-	buffer_append(&capture->memory, bytes, size);
-	return capture->memory.size > MOST_IN_MEMORY ? spill(capture, capture->memory.size, e) : 0;
+	if (capture->memory.size && spill(capture, e))
+		return -1;
+
+	ssize_t moved = splice(pipe, NULL, fileno(capture->file), NULL, WIDE_PIPE_SIZE, SPLICE_F_NONBLOCK);
+
+	if (moved < 0 && errno != EAGAIN)
+		return error_system(e, "cannot keep a task's output in %s", scratch_folder());
+	capture->file_size += moved > 0 ? moved : 0;
+	return moved > 0;
+}
+
+int capture_read(struct capture *capture, int pipe, struct error *e)
+{
+	char bytes[PIPE_SIZE];
+
+	if (capture->file)
+		return splice_to_file(capture, pipe, e);
+
+	ssize_t got = read(pipe, bytes, sizeof bytes);
+
+	if (got > 0)
+		buffer_append(&capture->memory, bytes, got);
+	if (capture->memory.size <= MOST_IN_MEMORY)
+		return got == PIPE_SIZE;
+	fcntl(pipe, F_SETPIPE_SZ, WIDE_PIPE_SIZE);
+	return spill(capture, e) ? -1 : 1;
 }
 
 int capture_view(struct capture *capture, struct task_output *view, struct error *e)
@@ -51,7 +78,8 @@ int capture_view(struct capture *capture, struct task_output *view, struct error
 		*view = (struct task_output){ capture->memory.size ? capture->memory.data : "", capture->memory.size };
 		return 0;
 	}
-	if (spill(capture, capture->memory.size + sizeof(char), e))
+	buffer_putc(&capture->memory, '\0');
+	if (spill(capture, e))
 		return -1;
 	buffer_free(&capture->memory);
 

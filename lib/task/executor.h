@@ -30,6 +30,7 @@ struct task {
 	/* The command's stdin, if any.  For a worker: the request, a line of values between TABs, with no newline. */
 	const char *input;
 	size_t input_size;
+	bool input_lasts; /* until the task has ended, so that it need not be copied */
 };
 
 struct task_output {

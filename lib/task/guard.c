@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -38,6 +39,7 @@ static _Noreturn void keep_watch(const struct guard *guard, int lifeline)
 	sigprocmask(SIG_SETMASK, &all, NULL);
 	setsid();
 	prctl(PR_SET_NAME, "task-guard");
+	memset(program_invocation_name, '-', strlen(program_invocation_name));
 	dup2(lifeline, 0);
 	closefrom(1);
 	while (read(0, &byte, 1) < 0 && errno == EINTR)

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #define GRACE_S 0.35
-enum { PIPE_SIZE = 1 << 16, CANNOT_START = 126, WATCH_EXIT = 3 };
+enum { CANNOT_START = 126, WATCH_EXIT = 3 };
 
 static void close_end(int *fd)
 {
@@ -52,14 +52,10 @@ static int open_pipes(struct job *job, struct error *e)
 	return 0;
 }
 
+/* Returns 1 if there may be more. */
 static int read_stream(struct job *job, int stream, struct error *e)
 {
-	char bytes[PIPE_SIZE];
-	ssize_t got = job->our_ends[stream] < 0 ? 0 : read(job->our_ends[stream], bytes, sizeof bytes);
-
-	if (got > 0 && capture_append(&job->output[stream], bytes, got, e))
-		return -1;
-	return got == PIPE_SIZE;
+	return job->our_ends[stream] < 0 ? 0 : capture_read(&job->output[stream], job->our_ends[stream], e);
 }
 
 /* A process may have made its pipe larger, but one left in the background must not keep us here. */
@@ -84,7 +80,7 @@ static void finish(struct job *job)
 	kin_free(&job->dying);
 	*job->lineage = (struct lineage){ 0 };
 	buffer_clear(&job->input);
-	job->input_sent = 0;
+	job->lent_input.size = job->input_sent = 0;
 	job->running = job->has_pipes = false;
 }
 
@@ -224,22 +220,26 @@ int job_start(struct job *job, const char *command, const char *directory, bool 
 
 void job_feed(struct job *job)
 {
-	size_t unsent = job->input.size - job->input_sent;
-	ssize_t sent = unsent && job->our_ends[0] >= 0
-			       ? write(job->our_ends[0], job->input.data + job->input_sent, unsent)
-			       : 0;
+	struct task_output input =
+		job->lent_input.size ? job->lent_input : (struct task_output){ job->input.data, job->input.size };
+	size_t unsent = job->our_ends[0] < 0 ? 0 : input.size - job->input_sent;
+
+	if (unsent > PIPE_SIZE && !job->input_sent)
+		fcntl(job->our_ends[0], F_SETPIPE_SZ, WIDE_PIPE_SIZE);
+
+	ssize_t sent = unsent ? write(job->our_ends[0], input.bytes + job->input_sent, unsent) : 0;
 
 	job->input_sent += sent > 0 ? sent : 0;
-	if (job->input_sent < job->input.size)
+	if (job->input_sent < input.size)
 		return;
-	job->input.size = job->input_sent = 0;
+	job->input.size = job->lent_input.size = job->input_sent = 0;
 	if (job->input_ends)
 		close_end(&job->our_ends[0]);
 }
 
 void job_watch(const struct job *job, struct pollfd watch[JOB_WATCH_COUNT])
 {
-	watch[0] = (struct pollfd){ job->input.size ? job->our_ends[0] : -1, POLLOUT, 0 };
+	watch[0] = (struct pollfd){ job->input.size || job->lent_input.size ? job->our_ends[0] : -1, POLLOUT, 0 };
 	watch[1] = (struct pollfd){ job->our_ends[1], POLLIN, 0 };
 	watch[2] = (struct pollfd){ job->our_ends[2], POLLIN, 0 };
 	watch[WATCH_EXIT] = (struct pollfd){ job->pidfd, POLLIN, 0 };

@@ -19,7 +19,8 @@ struct job {
 
 	/* The caller adds to the input, and takes from the output. */
 	struct buffer input;
-	bool input_ends; /* after what is there */
+	struct task_output lent_input; /* or it lends all of it at once */
+	bool input_ends;               /* after what is there */
 	struct capture output[3];
 
 	bool running, killed;

@@ -88,7 +88,7 @@ static int command_start(struct local *local, struct slot *slot, struct error *e
 	if (job_start(&slot->job, task->command, task->directory, task->input, e))
 		return -1;
 	if (task->input && slot->job.running) {
-		buffer_append(&slot->job.input, task->input, task->input_size);
+		slot->job.lent_input = (struct task_output){ task->input, task->input_size };
 		slot->job.input_ends = true;
 		job_feed(&slot->job);
 	}

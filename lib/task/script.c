@@ -35,6 +35,12 @@ static bool take(struct parser *p, const char *text)
 	return found;
 }
 
+static bool starts_redirection(const char *text)
+{
+	text += strspn(text, "0123456789");
+	return *text == '<' || *text == '>';
+}
+
 static bool parse_redirection(struct parser *p, struct stage *stage)
 {
 	int fd = isdigit((unsigned char)*p->at) ? *p->at++ - '0' : *p->at == '>';
@@ -53,7 +59,7 @@ static bool parse_redirection(struct parser *p, struct stage *stage)
 		if (redirection.flags == O_RDONLY && !take(p, "<"))
 			return false;
 		skip_blanks(p);
-		if (!expand_word(&p->at, p->environment, &p->script->text))
+		if (starts_redirection(p->at) || !expand_word(&p->at, p->environment, &p->script->text))
 			return false;
 	}
 	stage->redirections[stage->redirection_count++] = redirection;
@@ -125,13 +131,9 @@ static bool choose_action(const struct parser *p, struct stage *stage, bool firs
 static bool parse_stage(struct parser *p, struct stage *stage, bool first_in_pipeline)
 {
 	*stage = (struct stage){ .source = p->at, .first_word = p->script->arguments.count };
-	for (skip_blanks(p); !strchr(";&|", *p->at); skip_blanks(p)) {
-		char after_digits = p->at[strspn(p->at, "0123456789")];
-		bool redirects = after_digits == '<' || after_digits == '>';
-
-		if (!(redirects ? parse_redirection(p, stage) : parse_argument(p, stage)))
+	for (skip_blanks(p); !strchr(";&|", *p->at); skip_blanks(p))
+		if (!(starts_redirection(p->at) ? parse_redirection(p, stage) : parse_argument(p, stage)))
 			return false;
-	}
 	stage->source_end = p->at;
 	stage->then = take(p, "&&")   ? THEN_IF_TRUE
 		      : take(p, "||") ? THEN_IF_FALSE

@@ -19,14 +19,15 @@ struct ticket *ticket_new(const struct task *task)
 {
 	size_t command_size = task->command ? strlen(task->command) : 0;
 	size_t directory_size = task->directory ? strlen(task->directory) : 0;
-	struct ticket *ticket =
-		alloc_resize(NULL, sizeof *ticket + command_size + directory_size + task->input_size + 3, 1);
+	size_t input_size = task->input_lasts ? 0 : task->input_size;
+	struct ticket *ticket = alloc_resize(NULL, sizeof *ticket + command_size + directory_size + input_size + 3, 1);
 	char *room = ticket->texts;
 
 	*ticket = (struct ticket){ .task = *task };
 	ticket->task.command = keep(&room, task->command, command_size);
 	ticket->task.directory = keep(&room, task->directory, directory_size);
-	ticket->task.input = keep(&room, task->input, task->input_size);
+	if (!task->input_lasts)
+		ticket->task.input = keep(&room, task->input, input_size);
 	return ticket;
 }
 

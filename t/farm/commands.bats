@@ -77,6 +77,7 @@ stays_text() {
 		true | false
 		sh -c 'kill -9 $$' && echo no
 		echo a; fi
+		echo a > 2>&1
 		cd / && pwd
 		echo i? ~ #
 	END

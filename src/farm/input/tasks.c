@@ -63,11 +63,12 @@ static void make_request(const struct tasks *tasks, struct made_task *task)
 	buffer_append(&task->command, tasks->worker.data, tasks->worker.size);
 	for (size_t i = 0; i < task->items.count; i++) {
 		if (i)
-			buffer_putc(&task->input, '\t');
-		buffer_puts(&task->input, task->items.items[i]);
+			buffer_putc(&task->joined_input, '\t');
+		buffer_puts(&task->joined_input, task->items.items[i]);
 		buffer_putc(&task->command, ' ');
 		shell_put_word(&task->command, task->items.items[i]);
 	}
+	task->input = (struct span){ task->joined_input.data, task->joined_input.size };
 }
 
 /* A value that cannot go into the command makes its own task fail, and no other. */
@@ -84,6 +85,19 @@ static void make_command(const struct tasks *tasks, struct made_task *task)
 	buffer_puts(&task->command, " >&2; false");
 }
 
+static void make_block(const struct source *source, uint64_t i, struct made_task *task)
+{
+	struct span header = source_header(source);
+
+	task->input = source_item(source, i);
+	task->input_lasts = source_ended(source) && !header.size;
+	if (!header.size)
+		return;
+	buffer_append(&task->joined_input, header.bytes, header.size);
+	buffer_append(&task->joined_input, task->input.bytes, task->input.size);
+	task->input = (struct span){ task->joined_input.data, task->joined_input.size };
+}
+
 static void make_from_rows(struct tasks *tasks, uint64_t first, uint64_t end, struct made_task *task)
 {
 	const struct settings *s = tasks->settings;
@@ -91,14 +105,9 @@ static void make_from_rows(struct tasks *tasks, uint64_t first, uint64_t end, st
 	task->row.count = 0;
 	buffer_clear(&task->row.text);
 	buffer_clear(&task->command);
-	buffer_clear(&task->input);
-	if (s->pipe) {
-		struct span header = source_header(rows_first_source(tasks->rows));
-		struct span block = source_item(rows_first_source(tasks->rows), first);
-
-		buffer_append(&task->input, header.bytes, header.size);
-		buffer_append(&task->input, block.bytes, block.size);
-	}
+	buffer_clear(&task->joined_input);
+	if (s->pipe)
+		make_block(rows_first_source(tasks->rows), first, task);
 	for (uint64_t i = first; i < end && s->rows_per_task && !s->pipe; i++)
 		rows_get(tasks->rows, i, &task->row);
 	values_list(task->row.text.data, task->row.count, &task->items);
@@ -126,7 +135,7 @@ void made_task_free(struct made_task *task)
 {
 	buffer_free(&task->row.text);
 	buffer_free(&task->command);
-	buffer_free(&task->input);
+	buffer_free(&task->joined_input);
 	free(task->items.items);
 }
 

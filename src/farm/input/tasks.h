@@ -9,7 +9,9 @@ struct made_task {
 	text_list items; /* into the row */
 	struct template_values values;
 	struct buffer command; /* for a worker, which has none: the worker's, followed by the values */
-	struct buffer input;
+	struct span input;     /* in the buffer below, or in the source */
+	bool input_lasts;      /* as long as the tasks do */
+	struct buffer joined_input;
 };
 
 struct tasks;

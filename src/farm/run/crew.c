@@ -99,7 +99,8 @@ int crew_start(struct crew *crew, uint64_t position, bool stolen, struct error *
 	memcpy(mempcpy(started->command, made->command.data, made->command.size + 1), made->row.text.data,
 	       made->row.text.size);
 	task.command = s->worker ? NULL : started->command;
-	task.input = s->worker || s->pipe ? made->input.data : NULL;
+	task.input = made->input.bytes;
+	task.input_lasts = made->input_lasts;
 	return executor_submit(crew->executor, &task, e);
 }
 
