@@ -3,5 +3,5 @@
 # One rank on each node runs an evaluation on each of its cores.  The run stops shortly before the job's time is up;
 # submit the same script again and it carries on from its log.  With the folder "model", each evaluation gets a copy
 # of it, and "model.in" written from "model.in.tpl"; all must be on a file system that the nodes share.
-mpiexec gaopt --vars bounds.csv --budget 20000 --time 42600 --timeout 3600 --retries 2 \
+mpiexec gaopt --vars bounds.csv --budget 20000 --time 11h50m --timeout 1h --retries 2 \
 	--copy model --template model.in.tpl --log run.tsv -o best.tsv -- ./simulate model.in

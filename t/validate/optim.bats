@@ -99,7 +99,7 @@ best_of() {
 
 @test "Rastrigin comes out no worse than with either" {
 	# Its minima are about 1 apart, and a median of seven runs scatters by 2.
-	local SEEDS=21
+	export SEEDS=21
 	for case in '5 1000 lq' '5 5000 ipop' '10 2000 lq' '10 10000 ipop'; do
 		read -r n budget variant <<<"$case"
 		bounds "$n" -5 5 >bounds.csv

@@ -135,7 +135,7 @@ static int declare_row(struct problem *problem, struct table *table, struct erro
 int declare_table(struct problem *problem, const char *path, struct error *e)
 {
 	static const struct column columns[COLUMNS + 1] = {
-		[NAME] = { "name|variable|parameter|var" },
+		[NAME] = { .name = "name|variable|parameter|var" },
 		[LOW] = { "low|lower|min|lo|lb", .optional = true },
 		[HIGH] = { "high|upper|max|hi|ub", .optional = true },
 		[KIND] = { "kind|type|scale|transform", .optional = true },

@@ -1,5 +1,6 @@
 #include "run/options.h"
 
+#include "base/duration.h"
 #include "problem/declare.h"
 
 enum method_name { METHOD_AUTO, METHOD_GA, METHOD_NSGA2, METHOD_DE, METHOD_CMAES, METHOD_RACE };
@@ -80,10 +81,10 @@ static const char **parse(struct options *o, int argc, char **argv)
 		OPT_LIST(0, "instructions", "FILE[=OUTPUT]", &v->instructions, "Read the evaluator's OUTPUT by these PEST instructions."),
 		OPT_INTEGER('j', "jobs", "N", &o->slots, 1, 4096, "Run N evaluations at once on each rank (default: its share of the CPUs)."),
 		OPT_FLAG(0, "gpus", &o->gpus, "Give each slot a GPU of its own."),
-		OPT_REAL(0, "timeout", "s", &o->timeout_s, ABOVE_ZERO, 1e9, "End an evaluation that takes longer."),
+		OPT_CALL(0, "timeout", "TIME", read_duration, &o->timeout_s, "End an evaluation after TIME: seconds, or as in 1h30m."),
 		OPT_INTEGER(0, "retries", "N", &o->tries, 0, 1000, "Try a failing evaluation N times in all."),
 		OPT_INTEGER(0, "budget", "N", &o->budget, 1, 1e9, "Stop after N evaluations, those in the log included."),
-		OPT_REAL(0, "time", "s", &o->time_s, ABOVE_ZERO, 1e9, "Stop after this long."),
+		OPT_CALL(0, "time", "TIME", read_duration, &o->time_s, "Stop after TIME."),
 		OPT_REAL(0, "target", "VALUE", &o->target, -1e308, 1e308, "Stop at a feasible point as good as this."),
 		OPT_INTEGER(0, "stagnation", "N", &o->stagnation, 1, 1e9, "Stop after N evaluations with no improvement."),
 		OPT_CHOICE(0, "method", METHOD_NAMES, &o->method, "The algorithm."),
