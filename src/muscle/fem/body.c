@@ -166,7 +166,7 @@ static int factor_stiffened(struct body *body, struct error *e)
 	int status = sparse_factor(body->matrix, e);
 
 	body->stiffened = !status;
-	for (double extra = 1e-7; !status && extra < 100; extra *= 10) {
+	for (double extra = 1e-6; !status && extra < 100; extra *= 30) {
 		for (size_t i = 0; i < body->size; i++)
 			*sparse_diagonal(body->matrix, i) = fabs(*sparse_diagonal(body->matrix, i)) * (1 + extra);
 		status = sparse_factor(body->matrix, e);
@@ -192,6 +192,7 @@ int body_factor(struct body *body, const struct loading *loading, struct error *
 			return -1;
 	}
 	ranks_broadcast(&status, sizeof status, 0);
+	ranks_broadcast(&body->stiffened, sizeof body->stiffened, 0);
 	return status;
 }
 

@@ -35,10 +35,10 @@ struct body {
 	size_t size;             /* the number of equations */
 	double *displacement_mm; /* three for each node, as last tried */
 	double factor_cost;      /* of a fresh factor, in trials */
+	bool stiffened; /* the latest tangent was not positive definite */
 
 	struct sparse *matrix; /* this and the rest are on the first rank only */
 	double *nodal_force_n, *face_area_mm2;
-	bool stiffened; /* the latest tangent was not positive definite */
 	struct buffer gathered;
 };
 

@@ -124,12 +124,14 @@ int newton_solve(struct newton *n, double *unknowns, const struct loading *loadi
 	for (; !n->balance.flaw && !is_balanced(&n->balance, iterations); iterations++, since_factor++) {
 		double before_n = n->balance.imbalance_n, length;
 
-		if (iterations == MAX_ITERATIONS || (renew && factors++ == MAX_FACTORS))
+		if (iterations == MAX_ITERATIONS || (renew && factors >= MAX_FACTORS))
 			return 0;
 		if (renew && (status = renew_factor(n, loading, e)) <= 0)
 			return status;
-		if (renew)
+		if (renew) {
+			factors += body->stiffened ? 3 : 1; /* it took several tries, and bodes ill */
 			poor = since_factor = 0;
+		}
 		n->iterations++;
 		find_direction(n);
 		if (search_line(n, unknowns, loading, &length, e))
