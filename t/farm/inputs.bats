@@ -45,6 +45,7 @@ values() {
 	printf '\xef\xbb\xbfName;Rho\r\n"a;b";1,5\r\n\r\nc;2\r\n' >t.csv
 	run -0 stealrun -k --table t.csv --sweep k=7,8 echo {rho} {Name} {k}
 	[ "$output" = $'1.5 a;b 7\n1.5 a;b 8\n2 c 7\n2 c 8' ]
+	[ "$(stealrun --table - echo {devices} <<<$'n\tdevices\n2\t0,1')" = 0,1 ]
 }
 
 @test "names stay in place after columns of unequal number" {

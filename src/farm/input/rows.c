@@ -1,6 +1,5 @@
 #include "input/rows.h"
 #include "base/map.h"
-#include "base/text.h"
 #include "input/colsep.h"
 #include "io/table.h"
 #include "task/sweep.h"
@@ -134,21 +133,18 @@ static int open_sources(struct rows *rows, bool may_stream, struct error *e)
 	return 0;
 }
 
-/* Where the table's form has decimal commas, its numbers get the point that programs expect. */
+/* Between semicolons, a number's comma is its decimal mark, and becomes the point that programs expect. */
 static void add_cell(struct table *table, int column, struct buffer *cells)
 {
 	size_t start = cells->size;
-	double in_table, with_point;
+	double number;
 
 	buffer_puts(cells, table_text(table, column));
 
-	char *comma = strchr(cells->data + start, ',');
+	char *comma = table_separator(table) == ';' ? strchr(cells->data + start, ',') : NULL;
 
-	if (comma && !table_real(table, column, &in_table, &(struct error){ "" })) {
+	if (comma && !table_real(table, column, &number, &(struct error){ "" }))
 		*comma = '.';
-		if (!parse_real(cells->data + start, &with_point) || with_point != in_table)
-			*comma = ',';
-	}
 	buffer_putc(cells, '\0');
 }
 
