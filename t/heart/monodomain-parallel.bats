@@ -84,3 +84,14 @@ everywhere() {
 	run -1 monodomain "${HEART[@]}" --checkpoint saved --fibres 50,-60
 	[[ $output == *"other inputs or settings" ]]
 }
+
+@test "wavefronts give the bytes of plain sweeps, on a mesh large enough to have them" {
+	needs MPI
+	set -- --config "$TOP/examples/heart/ventricle.conf" --ventricle 9,12,4 --stim 1,0,1,90 --duration 1.5 -o -
+	# So many threads have too few nodes each for wavefronts.
+	monodomain -j16 "$@" >plain.nrrd
+	monodomain -j3 "$@" | cmp - plain.nrrd
+	ranks 2 monodomain -j1 "$@" | cmp - plain.nrrd
+	set -- --cell bueno --size 12,8,3 --dx 0.2 --dt 0.1 --stim 0,0,0,7,5,2,0,1,90 --duration 3 --probe 6,5.2,1 --traces -
+	cmp <(monodomain -j16 "$@" --quiet --sample 0.1) <(monodomain -j2 "$@" --quiet --sample 0.1)
+}

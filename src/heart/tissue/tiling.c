@@ -4,6 +4,8 @@
 
 /* The width of a wavefront.  With DEPTH_MAX sweeps it holds some 10 MB of a small cell model. */
 enum { STRIP_TILES = 24 };
+/* So few stay in a core's own cache anyway. */
+enum { CACHED_NODES = 8192 };
 
 /* What is known of a tile while the visits are planned. */
 struct plot {
@@ -151,7 +153,9 @@ static void order_by_reach(struct tiling *t, const struct plot *plots)
 
 void tiling_open(struct tiling *t, const struct domain *d, const struct coupling *c, int threads, bool for_gpu)
 {
-	*t = (struct tiling){ .length = TILE_NODES, .territories = threads, .depth = for_gpu ? 1 : DEPTH_MAX };
+	*t = (struct tiling){ .length = TILE_NODES,
+			      .territories = threads,
+			      .depth = for_gpu || d->owned < threads * (int64_t)CACHED_NODES ? 1 : DEPTH_MAX };
 
 	/* Small meshes get small tiles, so that every thread has some. */
 	while (!for_gpu && threads > 1 && t->length > TILE_NODES / 4 && d->owned < 8 * threads * t->length)
