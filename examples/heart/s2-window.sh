@@ -4,5 +4,5 @@ set -eu
 set -- --cell bueno --size 20 --dx 0.2 --dt 0.02 --diffusion 0.1171
 
 monodomain "$@" --stim 0,0,0,1.5,0,0,0,1,80 --duration 200 --save-state paced.state
-stealrun -k --collect --sweep s2=40:120:10 \
-	monodomain "$@" --state paced.state --stim '0,0,0,1.5,0,0,{s2},1,80' --duration 200 --probe 20
+stealrun -k --collect --sweep s2=100:180:10 \
+	monodomain "$@" --state paced.state --stim '0,0,0,1.5,0,0,{s2},1,80' --duration 260 --probe 20

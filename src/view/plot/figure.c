@@ -10,16 +10,9 @@
 #include "base/alloc.h"
 #include "io/colour.h"
 
-enum {
-	MARGIN = 14,
-	HEADER = 32,
-	FOOTER = 34,
-	BAR_GAP = 18,
-	BAR_WIDTH = 16,
-	LEGEND_WIDTH = 104,
-	LEAST_WIDTH = 260,
-	LEAST_HEIGHT = 150
-};
+enum { MARGIN = 14, HEADER = 32, FOOTER = 34 };
+enum { BAR_GAP = 18, BAR_WIDTH = 16, LEGEND_WIDTH = 104 };
+enum { LEAST_WIDTH = 260, LEAST_HEIGHT = 150 };
 enum { PAPER, INK, FIRST_COLOUR, PALETTE_COLOURS = 256 - FIRST_COLOUR };
 
 struct figure {

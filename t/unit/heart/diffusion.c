@@ -21,7 +21,8 @@ static void rig_open(struct rig *r, const char *fibres)
 	static struct material materials[LABEL_MAX + 1];
 
 	for (int label = 0; label <= LABEL_SCAR; label++)
-		materials[label] = (struct material){ { label == LABEL_SCAR ? 0.001 : 0.2, 0.01, 0.01 }, .present = true };
+		materials[label] =
+			(struct material){ { label == LABEL_SCAR ? 0.001 : 0.2, 0.01, 0.01 }, .present = true };
 	r->body.materials = materials;
 	domain_open(&r->domain, &r->body.geometry, boxes_cut(&r->body.geometry, NULL, 1, NULL), 1, 0);
 	CHECK(coupling_open(&r->coupling, &r->body, &r->domain, &(struct settings){ .fibres = fibres }, &e) == 0);
@@ -35,7 +36,8 @@ static void diffuse(struct rig *r, int steps)
 	const struct cpu_pass *pass = ISA_PICK(double_pass);
 
 	while (steps-- > 0) {
-		pass->diffuse(&r->coupling.stencil, r->dt_ms, &(struct tile){ .count = r->domain.owned }, r->v, r->next);
+		pass->diffuse(&r->coupling.stencil, r->dt_ms, &(struct tile){ .count = r->domain.owned }, r->v,
+			      r->next);
 		memcpy(r->v, r->next, r->domain.owned * sizeof *r->v);
 	}
 }
@@ -46,15 +48,15 @@ static double moment(const struct rig *r, int power, int a, int b, double centre
 	const struct geometry *g = &r->body.geometry;
 	double sum = 0, h = g->grid.spacing[0];
 
-	FOR_STRETCHES (s, &r->domain)
-		for (int i = 0; i < s->count; i++) {
-			const int at[3] = { s->x + i, s->y, s->z };
-			double term = pow(r->v[s->local + i], power);
+	FOR_STRETCHES(s, &r->domain)
+	for (int i = 0; i < s->count; i++) {
+		const int at[3] = { s->x + i, s->y, s->z };
+		double term = pow(r->v[s->local + i], power);
 
-			for (int k = 0; k < 3; k++)
-				term *= geometry_share(g, k, at[k]);
-			sum += term * (a < 0 ? 1 : at[a] * h - centre_mm) * (b < 0 ? 1 : at[b] * h - centre_mm);
-		}
+		for (int k = 0; k < 3; k++)
+			term *= geometry_share(g, k, at[k]);
+		sum += term * (a < 0 ? 1 : at[a] * h - centre_mm) * (b < 0 ? 1 : at[b] * h - centre_mm);
+	}
 	return sum;
 }
 
@@ -98,7 +100,8 @@ static void check_covariance(void)
 	diffuse(&r, 8);
 	for (int a = 0; a < 3; a++)
 		for (int b = a; b < 3; b++)
-			CHECK_NEAR(moment(&r, 1, a, b, 5) / (2 * 8 * r.dt_ms), 0.01 * (a == b) + 0.19 * fibre[a] * fibre[b], 1e-7);
+			CHECK_NEAR(moment(&r, 1, a, b, 5) / (2 * 8 * r.dt_ms),
+				   0.01 * (a == b) + 0.19 * fibre[a] * fibre[b], 1e-7);
 }
 
 /* On the +y side of a ventricle, the way round is -x and the way up is z. */
@@ -113,7 +116,8 @@ static void check_helix(void)
 	for (int y = 66; y <= 78; y += 6) {
 		const struct tensor *at = &t[domain_node(&r.domain, 40, y, 58)];
 
-		CHECK_NEAR(atan2(-2 * at->skew[1], at->along[0] - at->along[2]) * 90 / M_PI, 60 - 120 * (y - 64) / 16.0, 6);
+		CHECK_NEAR(atan2(-2 * at->skew[1], at->along[0] - at->along[2]) * 90 / M_PI, 60 - 120 * (y - 64) / 16.0,
+			   6);
 	}
 }
 
