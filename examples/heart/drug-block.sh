@@ -9,7 +9,7 @@ if [ "${1:-}" = --one ]; then
 	exec cellrun "$2" --scale gKr="$(left "$3" 1)" --scale gCaL="$(left "$3" 20)" --bcl "$4" --skip 19 --biomarkers
 fi
 
-stealrun --collect --quote --sweep bcl=500,1000 --sweep dose=0.01:41:x2 -o drug-block.tsv \
+stealrun --collect --keep-order --quote --sweep bcl=500,1000 --sweep dose=0.01:41:x2 -o drug-block.tsv \
 	"$0" --one "${1:-tp06}" '{dose}' '{bcl}'
 
 gnuplot <<'PLOT'

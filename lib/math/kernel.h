@@ -13,7 +13,7 @@
 #ifdef __CUDACC__
 #define KERNEL static __host__ __device__ __forceinline__
 #else
-#define KERNEL static inline __attribute__((always_inline))
+#define KERNEL static inline __attribute__((always_inline, unused))
 #endif
 
 #if defined(__FMA__) || defined(__aarch64__) || defined(__CUDACC__)

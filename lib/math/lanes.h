@@ -22,28 +22,43 @@ typedef scalar_bits real_bits __attribute__((vector_size(VECTOR_BYTES)));
 #define SELECT(condition, a, b) lanes_select((real_bits)(condition), a, b)
 #define MAD(a, b, c) lanes_mad(a, b, c)
 
-#if defined(__x86_64__) && !defined(__clang__)
-#define X86_NAME(operation, width) \
+/* The few x86 instructions that C has no operator for. */
+#if defined(__x86_64__) && defined(__clang__)
+#include <immintrin.h>
+#define X86_JOIN(prefix, operation) BY_PRECISION(prefix##_##operation##_ps, prefix##_##operation##_pd)
+#if VECTOR_BYTES == 64
+#define X86(operation, ...) X86_JOIN(_mm512, operation)(__VA_ARGS__)
+#define X86_DIFFER(a, b) BY_PRECISION(_mm512_cmpneq_ps_mask, _mm512_cmpneq_pd_mask)(a, b)
+#elif VECTOR_BYTES == 32
+#define X86(operation, ...) X86_JOIN(_mm256, operation)(__VA_ARGS__)
+#define X86_DIFFER(a, b) X86(movemask, (real)(a != b))
+#else
+#define X86(operation, ...) X86_JOIN(_mm, operation)(__VA_ARGS__)
+#define X86_DIFFER(a, b) X86(movemask, (real)(a != b))
+#endif
+#define X86_MAD(a, b, c) X86(fmadd, a, b, c)
+#elif defined(__x86_64__)
+#define X86_JOIN(operation, width) \
 	BY_PRECISION(__builtin_ia32_##operation##ps##width, __builtin_ia32_##operation##pd##width)
 #if VECTOR_BYTES == 64
-#define X86_UNARY(operation, a) X86_NAME(operation, 512_mask)(a, a, -1, 4)
-#define X86_BINARY(operation, a, b) X86_NAME(operation, 512_mask)(a, b, a, -1, 4)
-#define X86_MAD(a, b, c) X86_NAME(vfmadd, 512_mask)(a, b, c, -1, 4)
-#elif VECTOR_BYTES == 32
-#define X86_UNARY(operation, a) X86_NAME(operation, 256)(a)
-#define X86_BINARY(operation, a, b) X86_NAME(operation, 256)(a, b)
-#define X86_MAD(a, b, c) X86_NAME(vfmadd, 256)(a, b, c)
+#define X86(operation, ...) X86_JOIN(operation, 512_mask)(__VA_ARGS__, (real){ 0 }, -1, 4)
+#define X86_DIFFER(a, b) X86_JOIN(cmp, 512_mask)(a, b, 4, -1, 4)
+#define X86_MAD(a, b, c) X86_JOIN(vfmadd, 512_mask)(a, b, c, -1, 4)
 #else
-#define X86_UNARY(operation, a) X86_NAME(operation, )(a)
-#define X86_BINARY(operation, a, b) X86_NAME(operation, )(a, b)
-#define X86_MAD(a, b, c) X86_NAME(vfmadd, )(a, b, c)
+#if VECTOR_BYTES == 32
+#define X86(operation, ...) X86_JOIN(operation, 256)(__VA_ARGS__)
+#else
+#define X86(operation, ...) X86_JOIN(operation, )(__VA_ARGS__)
+#endif
+#define X86_DIFFER(a, b) X86(movmsk, (real)(a != b))
+#define X86_MAD(a, b, c) X86(vfmadd, a, b, c)
 #endif
 #endif
 
 KERNEL real lanes_select(real_bits mask, real a, real b)
 {
-#if defined(X86_NAME) && VECTOR_BYTES == 32
-	return X86_NAME(blendv, 256)(b, a, (real)mask);
+#if VECTOR_BYTES == 32
+	return X86(blendv, b, a, (real)mask);
 #else
 	return (real)(((real_bits)a & mask) | ((real_bits)b & ~mask));
 #endif
@@ -65,8 +80,8 @@ KERNEL real lanes_mad(real a, real b, real c)
 /* Both keep a NaN in x. */
 KERNEL real at_least(real x, real low)
 {
-#ifdef X86_BINARY
-	return X86_BINARY(max, low, x);
+#ifdef X86
+	return X86(max, low, x);
 #else
 	return SELECT(low > x, low, x);
 #endif
@@ -74,8 +89,8 @@ KERNEL real at_least(real x, real low)
 
 KERNEL real at_most(real x, real high)
 {
-#ifdef X86_BINARY
-	return X86_BINARY(min, high, x);
+#ifdef X86
+	return X86(min, high, x);
 #else
 	return SELECT(high < x, high, x);
 #endif
@@ -83,8 +98,8 @@ KERNEL real at_most(real x, real high)
 
 KERNEL real kernel_sqrt(real x)
 {
-#ifdef X86_UNARY
-	return X86_UNARY(sqrt, x);
+#ifdef X86
+	return X86(sqrt, x);
 #else
 	for (int lane = 0; lane < LANES; lane++)
 		x[lane] = R(sqrt)(x[lane]);
@@ -95,10 +110,8 @@ KERNEL real kernel_sqrt(real x)
 /* In any lane; NaN differs from everything. */
 KERNEL int lanes_differ(real a, real b)
 {
-#if defined(X86_NAME) && VECTOR_BYTES == 64
-	return X86_NAME(cmp, 512_mask)(a, b, 4, -1, 4);
-#elif defined(X86_NAME)
-	return X86_UNARY(movmsk, (real)(a != b));
+#ifdef X86
+	return X86_DIFFER(a, b);
 #else
 	int differ = 0;
 

@@ -58,7 +58,7 @@ what ( ever'
 }
 
 @test "text from a model stays text" {
-	# shellcheck disable=SC2016 # it is meant literally
+	# shellcheck disable=SC1003,SC2016 # it is meant literally
 	mmt '\nname: "); exit(3); /* %n ??/ $(touch owned) \\' 'dot(V) = 0 in [*/ "; int x = 1/0; //]'
 	run -0 cellrun model.mmt --list
 	[[ $output == *'int x = 1/0; //'* ]]
@@ -127,7 +127,7 @@ dot(a) = -k * a + b\ndot(b) = k * a - 3 * b + o\ndot(o) = 2 * b - o\nsum = a + b
 	spoilt 's|name="E" units="mV"|name="E" units="ms"|' '35: the units of cell.E and given.E do not convert'
 	spoilt 's|name="tau" units="ms"|name="tau" units="fortnight"|' '9: unknown unit "fortnight"'
 	spoilt 's|<component name="given">|<import/>&|' '6: unsupported: <import>'
-	spoilt '30,$d' '30: bad XML'
+	spoilt '30,99d' '30: bad XML'
 }
 
 @test "a module needs no compiler, and is the same on every instruction set" {

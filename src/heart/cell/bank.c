@@ -124,6 +124,9 @@ static int fill_tables(struct cell_bank *bank, struct error *e)
 	size_t filled = 0;
 
 	if (bank->table_numbers.count > bank->table_capacity) {
+		if (cell_bank_table_bytes(bank) / kernel->real_bytes > INT32_MAX)
+			return error_set(e, "%zu sets with different voltage tables are too many; use --no-tables",
+					 bank->table_numbers.count);
 		if (bank->table_numbers.count > 100 &&
 		    memory_check((double)cell_bank_table_bytes(bank), "the voltage tables", e))
 			return -1;

@@ -24,38 +24,34 @@ enum { QUAD = 16 / sizeof(scalar) }; /* the lanes in 128 bits */
 
 typedef int32_t lane_integers __attribute__((vector_size(4 * LANES)));
 
-/* Index i is lane i of a, and LANES + i is lane i of b. */
-KERNEL real pick(real a, real b, real_bits index)
-{
-#ifdef __clang__
-	real picked = a;
-
-#pragma GCC unroll 16
-	for (int lane = 0; lane < LANES; lane++)
-		picked[lane] = index[lane] < LANES ? a[index[lane] % LANES] : b[index[lane] % LANES];
-	return picked;
+#define TWO_LANES(f, i) f(i), f((i) + 1)
+#define FOUR_LANES(f, i) TWO_LANES(f, i), TWO_LANES(f, (i) + 2)
+#define EIGHT_LANES(f, i) FOUR_LANES(f, i), FOUR_LANES(f, (i) + 4)
+#if LANES == 16
+#define EACH_LANE(f) EIGHT_LANES(f, 0), EIGHT_LANES(f, 8)
+#elif LANES == 8
+#define EACH_LANE(f) EIGHT_LANES(f, 0)
+#elif LANES == 4
+#define EACH_LANE(f) FOUR_LANES(f, 0)
 #else
-	return __builtin_shuffle(a, b, index);
+#define EACH_LANE(f) TWO_LANES(f, 0)
 #endif
-}
 
-KERNEL real_bits lane_numbers(void)
-{
-	static const union {
-		scalar_bits each[16];
-		real_bits all;
-	} numbers = { { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 } };
+/* Lane i of the result is lane source(i) of a and b laid end to end. */
+#ifdef __clang__
+#define PICK(a, b, source) __builtin_shufflevector(a, b, EACH_LANE(source))
+#else
+#define PICK(a, b, source) __builtin_shuffle(a, b, (real_bits){ EACH_LANE(source) })
+#endif
 
-	return numbers.all;
-}
+/* Each of these is one instruction: interleave within 128 bits, or take every other 128 bits. */
+#define LOW_HALVES(i) ((i) / QUAD * QUAD + (i) % QUAD / 2 + (i) % 2 * LANES)
+#define HIGH_HALVES(i) (LOW_HALVES(i) + QUAD / 2)
+#define EVEN_QUADS(i) ((i) / QUAD * 2 * QUAD + (i) % QUAD)
+#define ODD_QUADS(i) (EVEN_QUADS(i) + QUAD)
 
-/* Each step is one instruction: interleave within 128 bits, or take every other 128 bits. */
 KERNEL void transpose_step(real *rows, int distance)
 {
-	const real_bits lane = lane_numbers();
-	const real_bits interleaved = lane / QUAD * QUAD + lane % QUAD / 2 + lane % 2 * LANES;
-	const real_bits alternate = lane / QUAD * 2 * QUAD + lane % QUAD;
-
 #pragma GCC unroll 16
 	for (int i = 0; i < LANES; i++) {
 		if (i & distance)
@@ -63,9 +59,8 @@ KERNEL void transpose_step(real *rows, int distance)
 
 		real a = rows[i], b = rows[i + distance];
 
-		rows[i] = distance < QUAD ? pick(a, b, interleaved) : pick(a, b, alternate);
-		rows[i + distance] =
-			distance < QUAD ? pick(a, b, interleaved + QUAD / 2) : pick(a, b, alternate + QUAD);
+		rows[i] = distance < QUAD ? PICK(a, b, LOW_HALVES) : PICK(a, b, EVEN_QUADS);
+		rows[i + distance] = distance < QUAD ? PICK(a, b, HIGH_HALVES) : PICK(a, b, ODD_QUADS);
 	}
 }
 
@@ -81,24 +76,25 @@ KERNEL void transpose(real *rows)
 }
 
 /* Each lane's row is loaded whole and interpolated, and then the rows are turned into columns: no gathers. */
-KERNEL void read_rows(struct table_place table, real numbers, lane_integers rows, real fraction, int count,
-		      real *columns)
+KERNEL void read_rows(const scalar *table, lane_integers offsets, real fractions, int count, real *columns)
 {
-	const size_t width = PADDED(count);
-	const lane_integers tables = __builtin_convertvector(numbers, lane_integers);
-	const scalar *row[LANES];
+	uint32_t offset[LANES];
+	scalar fraction[LANES];
 
-#pragma GCC unroll 16
-	for (int lane = 0; lane < LANES; lane++)
-		row[lane] = table.first + tables[lane] * table.stride + rows[lane] * 2 * width;
+	/* Lanes are cheaper to load than to shuffle out of a register, so the compiler is made to forget them. */
+	memcpy(offset, &offsets, sizeof offset);
+	memcpy(fraction, &fractions, sizeof fraction);
+	__asm__("" : "+m"(offset), "+m"(fraction));
+#pragma GCC unroll 4
 	for (int first = 0; first < count; first += LANES) {
 		real square[LANES];
 
 #pragma GCC unroll 16
 		for (int lane = 0; lane < LANES; lane++) {
-			const scalar *at = row[lane] + first;
+			const scalar *at = table + offset[lane] + first;
 
-			square[lane] = MAD(*(const real *)(at + width), SPLAT(fraction[lane]), *(const real *)at);
+			square[lane] =
+				MAD(*(const real *)(at + PADDED(count)), SPLAT(fraction[lane]), *(const real *)at);
 		}
 		transpose(square);
 #pragma GCC unroll 16
@@ -107,12 +103,12 @@ KERNEL void read_rows(struct table_place table, real numbers, lane_integers rows
 	}
 }
 
-/* The same bits for less work, where all lanes share a row: as in resting tissue, or a single cell. */
-KERNEL void read_shared_row(const scalar *row, real fraction, int count, real *columns)
+/* The same bits for less work, where all lanes share a row, as in resting tissue. */
+KERNEL void read_shared_row(const scalar *row, real fractions, int count, real *columns)
 {
 #pragma GCC unroll 128
 	for (int i = 0; i < count; i++)
-		columns[i] = MAD(SPLAT(row[PADDED(count) + i]), fraction, SPLAT(row[i]));
+		columns[i] = MAD(SPLAT(row[PADDED(count) + i]), fractions, SPLAT(row[i]));
 }
 
 /* `columns` and `spare` have room for PADDED(count). */
@@ -127,13 +123,15 @@ KERNEL void look_up(struct table_place table, column_function *evaluate, real v,
 	real position = table_position(v), inside = on_table(position);
 	lane_integers rows = __builtin_convertvector(inside, lane_integers);
 
+	lane_integers offsets =
+		__builtin_convertvector(k[0], lane_integers) * (int)table.stride + rows * 2 * PADDED(count);
+
 	real row = __builtin_convertvector(rows, real);
 
 	if (lanes_differ(row, SPLAT(row[0])) | lanes_differ(k[0], SPLAT(k[0][0])))
-		read_rows(table, k[0], rows, inside - row, count, columns);
+		read_rows(table.first, offsets, inside - row, count, columns);
 	else
-		read_shared_row(table.first + (int)k[0][0] * table.stride + rows[0] * 2 * PADDED(count), inside - row,
-				count, columns);
+		read_shared_row(table.first + offsets[0], inside - row, count, columns);
 	if (__builtin_expect(lanes_differ(position, inside), 0)) {
 		evaluate(v, k, spare);
 		for (int i = 0; i < count; i++)

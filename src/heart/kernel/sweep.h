@@ -95,8 +95,7 @@ OUT_OF_LINE void fill_rows(column_function *evaluate, const real *k, int count, 
 	real low[CELL_COLUMNS + CELL_MID_COLUMNS + 1], high[CELL_COLUMNS + CELL_MID_COLUMNS + 1];
 
 	for (int first = 0; first < CELL_TABLE_ROWS; first += LANES) {
-		real row =
-			__builtin_convertvector(lane_numbers(), real) + N(first + CELL_TABLE_LOW_MV * CELL_ROWS_PER_MV);
+		real row = (real){ EACH_LANE() } + N(first + CELL_TABLE_LOW_MV * CELL_ROWS_PER_MV);
 
 		evaluate((row + N(CELL_FIT_LOW)) / N(CELL_ROWS_PER_MV), k, low);
 		evaluate((row + N(CELL_FIT_HIGH)) / N(CELL_ROWS_PER_MV), k, high);

@@ -2,6 +2,9 @@
 #include "pace/population.h"
 #include <stdlib.h>
 
+/* An S2 whose APD50 is a smaller share of the S1 beat has only charged the membrane. */
+#define LEAST_CAPTURED_SHARE 0.05
+
 static double interval_ms(const struct intervals *intervals, size_t i)
 {
 	return intervals->shortest_ms + (double)i * intervals->step_ms;
@@ -38,6 +41,13 @@ static double run_s1(const struct pacing *p, const struct intervals *intervals, 
 				     : repolarised_ms;
 }
 
+static void put_row(FILE *file, double s2_ms, double repolarised_ms, const struct biomarkers *beat)
+{
+	if (!(beat->duration[0] < LEAST_CAPTURED_SHARE * repolarised_ms))
+		fprintf(file, "%.10g\t%.3f\t%.6g\t%.6g\t%.3f\t%.3f\n", s2_ms, s2_ms - repolarised_ms, beat->peak,
+			beat->steepest, fabs(beat->duration[0]), fabs(beat->duration[1]));
+}
+
 static int run_s2(const struct pacing *s1, const struct intervals *intervals, const struct population *s2,
 		  double repolarised_ms, FILE *file, struct error *e)
 {
@@ -57,9 +67,7 @@ static int run_s2(const struct pacing *s1, const struct intervals *intervals, co
 		if (!(results = pacing_end_beat(b, NULL, e)))
 			break;
 		for (size_t i = 0; i < b->count; i++)
-			fprintf(file, "%s\t%.3f\t%.6g\t%.6g\t%.3f\t%.3f\n", s2->members.items[first + i].label,
-				interval_ms(intervals, first + i) - repolarised_ms, results[i].peak,
-				results[i].steepest, fabs(results[i].duration[0]), fabs(results[i].duration[1]));
+			put_row(file, interval_ms(intervals, first + i), repolarised_ms, &results[i]);
 		free(results);
 	}
 	batch_free(b);
