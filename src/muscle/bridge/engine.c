@@ -42,7 +42,12 @@ char *engine_name(const struct engine *engine)
 
 uint64_t engine_capacity(const struct engine *engine)
 {
-	return 0.9 * (engine->device.gpu ? engine->device.free_bytes : memory_available_bytes()) / BYTES_PER_MODEL;
+	int64_t ranks_per_host = rank_on_host() + 1;
+
+	ranks_reduce_integers(&ranks_per_host, 1, RANKS_MAX);
+	double bytes = engine->device.gpu ? engine->device.free_bytes : memory_available_bytes() / ranks_per_host;
+
+	return 0.9 * bytes / BYTES_PER_MODEL;
 }
 
 static int run_on_gpu(const struct engine *engine, const struct huxley_runs *job, int64_t count, struct error *e)

@@ -15,7 +15,7 @@ int engine_open(struct engine *, const struct huxley_curves *, enum device_wish,
 /* "NVIDIA H100" or "CPU (v4, 8 threads)", for the caller to free. */
 char *engine_name(const struct engine *);
 
-/* How many models fit in its memory. */
+/* Collective.  How many models fit in the GPU, or in this rank's share of its host's memory. */
 uint64_t engine_capacity(const struct engine *);
 
 /* Histories, from rest.  The job's curves are ignored. */

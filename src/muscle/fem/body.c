@@ -160,12 +160,11 @@ static void assemble(struct body *body, const double *element_matrices, const st
 	}
 }
 
-/* Where the tangent is not positive definite, a heavier diagonal still gives a direction of descent. */
+/* A heavier diagonal makes any matrix positive definite, and still gives a direction of descent. */
 static int factor_stiffened(struct body *body, struct error *e)
 {
-	int status = sparse_factor(body->matrix, e);
+	int status = 0;
 
-	body->stiffened = !status;
 	for (double extra = 1e-6; !status && extra < 100; extra *= 30) {
 		for (size_t i = 0; i < body->size; i++)
 			*sparse_diagonal(body->matrix, i) = fabs(*sparse_diagonal(body->matrix, i)) * (1 + extra);
@@ -174,13 +173,13 @@ static int factor_stiffened(struct body *body, struct error *e)
 	return status;
 }
 
-int body_factor(struct body *body, const struct loading *loading, struct error *e)
+static int factor_tangent(struct body *body, const struct loading *loading, struct error *e)
 {
 	struct part *part = &body->part;
 	int status = 0;
 
 	stats_phase("tangents");
-	if (part_stiffen(part, e))
+	if (part_stiffen(part, body->indefinite, e))
 		return -1;
 	const double *matrices = gather(body, part->matrices, part->count * part->matrix_size * sizeof(double));
 
@@ -188,12 +187,24 @@ int body_factor(struct body *body, const struct loading *loading, struct error *
 		assemble(body, matrices, loading);
 		stats_phase("factor");
 		stats_work(1, "factors");
-		if ((status = factor_stiffened(body, e)) < 0)
+		status = sparse_factor(body->matrix, e);
+		if (!status && body->indefinite)
+			status = factor_stiffened(body, e);
+		if (status < 0)
 			return -1;
 	}
 	ranks_broadcast(&status, sizeof status, 0);
-	ranks_broadcast(&body->stiffened, sizeof body->stiffened, 0);
 	return status;
+}
+
+/* Far from equilibrium, a nearly incompressible body has wild pressures, which are mostly what spoils its tangent. */
+int body_factor(struct body *body, const struct loading *loading, struct error *e)
+{
+	body->indefinite = false;
+	int status = factor_tangent(body, loading, e);
+
+	body->indefinite = !status;
+	return status ? status : factor_tangent(body, loading, e);
 }
 
 void body_solve(struct body *body, double *vector)

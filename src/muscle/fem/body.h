@@ -35,7 +35,7 @@ struct body {
 	size_t size;             /* the number of equations */
 	double *displacement_mm; /* three for each node, as last tried */
 	double factor_cost;      /* of a fresh factor, in trials */
-	bool stiffened; /* the latest tangent was not positive definite */
+	bool indefinite;         /* the latest tangent was not positive definite */
 
 	struct sparse *matrix; /* this and the rest are on the first rank only */
 	double *nodal_force_n, *face_area_mm2;

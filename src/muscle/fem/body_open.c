@@ -65,7 +65,7 @@ static int factor_at_rest(struct body *body, struct error *e)
 	free(zeros);
 	if (status < 0)
 		return -1;
-	if (body->stiffened || ranks_any(rank_self() == 0 && sparse_nearly_singular(body->matrix)))
+	if (body->indefinite || ranks_any(rank_self() == 0 && sparse_nearly_singular(body->matrix)))
 		return error_set(
 			e,
 			"the body, or a part that is not joined to the rest, is free to drift or turn: --fix more of it");

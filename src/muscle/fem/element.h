@@ -41,6 +41,7 @@ struct fibre_point {
 struct element_job {
 	enum shape shape;
 	bool full_integration; /* else the volume term sees only the element's mean dilatation, against locking */
+	bool without_pressure; /* leave it out of the stiffness */
 	const double *constants;
 	const int32_t *nodes;
 	const double *displacement_mm; /* three for each node */

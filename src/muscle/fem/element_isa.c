@@ -246,6 +246,8 @@ KERNEL void stiffness_as(enum shape shape, const struct element_job *job, size_t
 
 		for (int lane = 0; lane < LANES; lane++)
 			stiffening[lane] = b.fibres[lane * POINTS + q].stiffening_mpa;
+		if (job->without_pressure)
+			b.point[q].pressure = ZERO;
 		point_vectors_of(shape, &v, p, job->full_integration ? b.bulk : ZERO);
 		add_point_stiffness(shape, matrix, p, &v, stiffening * p->volume);
 		for (int m = 0; m < freedoms; m++)

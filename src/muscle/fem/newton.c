@@ -129,7 +129,7 @@ int newton_solve(struct newton *n, double *unknowns, const struct loading *loadi
 		if (renew && (status = renew_factor(n, loading, e)) <= 0)
 			return status;
 		if (renew) {
-			factors += body->stiffened ? 3 : 1; /* it took several tries, and bodes ill */
+			factors += body->indefinite ? 3 : 1; /* it took several tries, and bodes ill */
 			poor = since_factor = 0;
 		}
 		n->iterations++;

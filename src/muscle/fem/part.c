@@ -217,8 +217,9 @@ int part_try(struct part *part, const double *displacement_mm, const float *acti
 	return 0;
 }
 
-int part_stiffen(struct part *part, struct error *e)
+int part_stiffen(struct part *part, bool without_pressure, struct error *e)
 {
+	part->job.without_pressure = without_pressure;
 	if (pool_step(&part->pool, HUXLEY_TRIAL_WITH_TANGENT, part->dt_s, e))
 		return -1;
 	run_loaded(part, part->kernels->stiffness, part->matrices, part->matrix_size);

@@ -45,7 +45,7 @@ void part_close(struct part *);
 int part_try(struct part *, const double *displacement_mm, const float *activation, double dt_s, struct error *e);
 
 /* These follow a trial that had no flaw. */
-int part_stiffen(struct part *, struct error *e);
+int part_stiffen(struct part *, bool without_pressure, struct error *e);
 int part_commit(struct part *, struct error *e);
 struct element_view *part_view(const struct part *);
 

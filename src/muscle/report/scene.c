@@ -3,6 +3,12 @@
 #include <stdlib.h>
 
 enum { VTK_QUADRATIC_TRIANGLE = 22 };
+static const uint8_t cell_types[SHAPE_COUNT] = {
+	[SHAPE_TRI6] = VTK_QUADRATIC_TRIANGLE,
+	[SHAPE_QUAD4] = VTK_QUAD,
+	[SHAPE_TET10] = VTK_QUADRATIC_TETRA,
+	[SHAPE_HEX8] = VTK_HEXAHEDRON,
+};
 
 double von_mises_mpa(const struct element_view *view)
 {
@@ -29,10 +35,6 @@ static struct vtk_array view_array(const struct scene *scene, const char *name, 
 
 int scene_save_vtu(const struct scene *scene, const char *path, struct error *e)
 {
-	static const uint8_t cell_types[SHAPE_COUNT] = { [SHAPE_TRI6] = VTK_QUADRATIC_TRIANGLE,
-							 [SHAPE_QUAD4] = VTK_QUAD,
-							 [SHAPE_TET10] = VTK_QUADRATIC_TETRA,
-							 [SHAPE_HEX8] = VTK_HEXAHEDRON };
 	const struct mesh *mesh = &scene->problem->mesh;
 	size_t count = mesh->element_count;
 	double *xyz = NEW(double, 3 * mesh->node_count), *ids = NEW(double, count), *mises = NEW(double, count);

@@ -25,7 +25,7 @@ static double tangent_error(double *displacement_mm, double probe_mm)
 	double error = 0, largest = 0, after[3 * SHAPE_MAX_NODES];
 
 	first_forces(displacement_mm);
-	CHECK(!part_stiffen(&part, &e));
+	CHECK(!part_stiffen(&part, false, &e));
 	for (int m = 0; m < freedoms; m++) {
 		double *moved = displacement_mm + 3 * mesh_nodes_of(mesh, part.elements[0])[m / mesh->dimension] +
 				m % mesh->dimension;
