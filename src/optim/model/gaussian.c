@@ -21,6 +21,14 @@ void gaussian_init(struct gaussian *g, const struct problem *problem, const doub
 	matrix_identity(&g->factor, g->n);
 }
 
+void gaussian_assign(struct gaussian *to, const struct gaussian *from)
+{
+	memcpy(to->mean, from->mean, from->n * sizeof *from->mean);
+	to->sigma = from->sigma;
+	matrix_copy(&to->covariance, &from->covariance);
+	matrix_copy(&to->factor, &from->factor);
+}
+
 void gaussian_free(struct gaussian *g)
 {
 	free(g->variable);

@@ -13,6 +13,8 @@ struct gaussian {
 
 /* Round, about the point x. */
 void gaussian_init(struct gaussian *, const struct problem *, const double *x, double sigma);
+/* `to` is another of the same problem. */
+void gaussian_assign(struct gaussian *to, const struct gaussian *from);
 void gaussian_free(struct gaussian *);
 
 /* Call after changing the covariance. */

@@ -15,7 +15,7 @@
 #define FIRST_SIGMA 0.2
 #define ENOUGH_AGREEMENT 0.85
 #define TRUSTED_DEVIATIONS 2.5
-enum { LARGEST_POPULATION = 2048 };
+enum { LARGEST_POPULATION = 2048, CHEAP_TERMS = 100 };
 
 /* A larger budget means cheap evaluations, so fits are then rationed.  A fit costs the cube of its terms. */
 enum { EXPENSIVE_BUDGET = 20000 };
@@ -29,6 +29,7 @@ struct cmaes {
 	bool assisted, running;
 	struct cma cma;
 	struct quadratic model;
+	struct gaussian frame; /* the distribution as it was at the last fit */
 	size_t population, restarts, epoch;
 
 	struct points members; /* this generation's samples, the most promising first; f is the model's value */
@@ -51,6 +52,7 @@ static void fit_model(struct cmaes *s)
 		quadratic_free(&s->model);
 		return;
 	}
+	gaussian_assign(&s->frame, &s->cma.gaussian);
 	quadratic_fit(&s->model, &s->recent, latest);
 	if (s->settings.budget > EXPENSIVE_BUDGET)
 		s->fitting_credit -= pow((double)s->model.terms, 3);
@@ -92,7 +94,9 @@ static void begin_generation(struct cmaes *s)
 		points_add(&s->members, point_create(s->settings.problem));
 	for (size_t k = 0; k < s->members.count; k++)
 		cma_sample(&s->cma, &s->sampling, s->members.at[k]->x);
-	fit_model(s);
+	/* A model that has just ranked a generation has seen every result; weighing them anew helps only a little. */
+	if (s->doubts || !s->cma.generation || s->model.terms <= CHEAP_TERMS)
+		fit_model(s);
 	if (s->model.degree != DEGREE_NONE) {
 		inject_minimum(s, s->members.at[0]->x);
 		sort_by_model(s, &s->members);
@@ -264,6 +268,7 @@ static void destroy(struct method *method)
 
 	cma_free(&s->cma);
 	quadratic_free(&s->model);
+	gaussian_free(&s->frame);
 	points_destroy(&s->members);
 	points_free(&s->fresh);
 	points_free(&s->recent);
@@ -279,7 +284,8 @@ struct method *cmaes_create(const struct search_settings *settings)
 	s->fitting_credit = FIRST_CREDIT;
 	s->population = settings->population ? settings->population : MAX(usual, settings->width);
 	s->method = (struct method){ ask, tell, destroy, .design = usual };
-	s->model = (struct quadratic){ .problem = settings->problem, .frame = &s->cma.gaussian };
+	s->model = (struct quadratic){ .problem = settings->problem, .frame = &s->frame };
+	gaussian_init(&s->frame, settings->problem, (double[MAX_VARIABLES]){ 0 }, 1);
 	s->sampling = random_stream(settings->seed, settings->stream);
 	s->spare = random_stream(settings->seed, settings->stream + 1);
 	return &s->method;
