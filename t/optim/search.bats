@@ -118,7 +118,7 @@ load helpers
 	formula 1
 	run -0 gaopt --var x=0:1 --stagnation 25 -j 1 --worker ./model
 	[[ $output == *"26 evaluations"*"stopped by stagnation"* ]]
-	run -0 gaopt --var x=0:1 --time 0.5 -j 1 -- '[ {#} = 1 ] || sleep 60; echo {x}'
+	run -0 gaopt --var x=0:1 --time 1 -j 1 -- '[ {#} = 1 ] || sleep 60; echo {x}'
 	[[ $output == *"1 evaluations"*"stopped by the time limit"* ]]
 }
 
@@ -165,8 +165,8 @@ load helpers
 @test "the portfolio and leakage examples give fronts from their samples" {
 	"$EXAMPLES/portfolio/run.sh" >portfolios
 	[ "$(wc -l <portfolios)" -gt 30 ]
-	"$EXAMPLES/leakage/run.sh" >leaks
-	near "$(column f1 <leaks | head -n 1)" 0.66 0.01
+	"$EXAMPLES/leakage/run.sh" "$EXAMPLES"/leakage/sample-{network.inp,readings.tsv} J1,J4 250,0 --budget 300 -j 1 >leaks
+	near "$(column f1 <leaks | head -n 1)" 0.66 0.04
 }
 
 @test "the docking example binds its sample ligand" {

@@ -94,7 +94,8 @@ evaluations_to() {
 
 best_of() {
 	optimise --budget "$1" ./benchmark rastrigin
-	column f1 <result
+	# To the three digits of the peers' figures.
+	printf '%.3g\n' "$(column f1 <result)"
 }
 
 @test "Rastrigin comes out no worse than with either" {
@@ -144,7 +145,7 @@ front() {
 
 @test "the rugged ZDT4 is solved within 20000 evaluations, and NSGA-II does there as pymoo's does" {
 	bounds 1 0 1 9 -5 5 >bounds.csv
-	holds zdt4 "$(SEEDS=3 over_seeds hypervolume_of '0 0 1 1' --budget 20000 ./benchmark zdt4) >= 0.86"
-	near "$(SEEDS=3 over_seeds hypervolume_of '0 0 1 1' --budget 20000 --method nsga2 ./benchmark zdt4)" \
+	holds zdt4 "$(over_seeds hypervolume_of '0 0 1 1' --budget 20000 ./benchmark zdt4) >= 0.86"
+	near "$(over_seeds hypervolume_of '0 0 1 1' --budget 20000 --method nsga2 ./benchmark zdt4)" \
 		"$(peer zdt4 10 nsga2$ hv_at_20000)" 0.03
 }

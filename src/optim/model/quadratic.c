@@ -89,7 +89,7 @@ static double weight_of(const struct quadratic *q, const double *x, double rank_
 	double merit = 20 - 19 * rank_share;
 	double distance = q->degree == DEGREE_FULL ? gaussian_distance(q->frame, x) : 0;
 
-	return merit * merit * pow(1 + distance * distance / (4 * (double)q->frame->n), -0.75);
+	return q->is_trend ? 1 : merit * merit * pow(1 + distance * distance / (4 * (double)q->frame->n), -0.75);
 }
 
 static bool prepare_fit(struct fit *fit, const struct quadratic *q, const struct points *points)
@@ -97,7 +97,8 @@ static bool prepare_fit(struct fit *fit, const struct quadratic *q, const struct
 	for (size_t k = 0; k < points->count; k++)
 		points_add(&fit->best, points->at[k]);
 	points_sort(&fit->best, 1);
-	size_t rows = fit->best.count = MAX(points->count * 3 / 4, q->terms + q->terms / 10 + 1);
+	size_t rows = fit->best.count =
+		q->is_trend ? points->count : MAX(points->count * 3 / 4, q->terms + q->terms / 10 + 1);
 
 	fit->weight = alloc(rows, sizeof *fit->weight);
 	matrix_reset(&fit->design, rows, q->terms);
@@ -189,7 +190,7 @@ void quadratic_fit(struct quadratic *q, const struct points *points, size_t late
 	q->coefficients = alloc(q->terms, sizeof *q->coefficients);
 	bool solvable = prepare_fit(&fit, q, points);
 
-	for (enum warp warp = WARP_NONE; solvable && warp < WARPS; warp++) {
+	for (enum warp warp = WARP_NONE; solvable && warp < (q->is_trend ? 1 : WARPS); warp++) {
 		double unexplained = solve_fit(&fit, warp, trial) * (warp == WARP_NONE ? 0.8 : 1);
 
 		if (unexplained < least) {
@@ -211,7 +212,7 @@ void quadratic_fit(struct quadratic *q, const struct points *points, size_t late
 void quadratic_free(struct quadratic *q)
 {
 	free(q->coefficients);
-	*q = (struct quadratic){ .problem = q->problem, .frame = q->frame };
+	*q = (struct quadratic){ .problem = q->problem, .frame = q->frame, .is_trend = q->is_trend };
 }
 
 /* The upper triangle of the second derivatives, made positive definite by adding to the diagonal if need be. */

@@ -11,6 +11,7 @@ enum degree { DEGREE_NONE, DEGREE_LINEAR, DEGREE_DIAGONAL, DEGREE_FULL };
 struct quadratic {
 	const struct problem *problem;
 	const struct gaussian *frame; /* the fit is in its coordinates, and void once it changes */
+	bool is_trend;                /* fit all points alike, and do not favour the good and the near */
 	enum degree degree;
 	size_t terms;
 	double *coefficients;

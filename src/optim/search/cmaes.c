@@ -38,24 +38,26 @@ struct cmaes {
 	size_t next_check;     /* the number of fresh points at which the model is tried again */
 	size_t doubts;         /* generations in a row in which it was of no use */
 
-	struct points recent; /* what the model is fitted to */
+	struct points recent, history; /* of this run: what the model, and the trend, are fitted to */
 	double fitting_credit;
 	const struct point *best, *run_best;
 	size_t since_progress, since_failure; /* in results */
 };
 
+static void fit(struct cmaes *s, struct quadratic *model, const struct points *points, size_t latest)
+{
+	quadratic_free(model);
+	if (!s->assisted || s->fitting_credit < 0)
+		return;
+	quadratic_fit(model, points, latest);
+	if (s->settings.budget > EXPENSIVE_BUDGET)
+		s->fitting_credit -= (double)(model->terms * model->terms * points->count) / 2;
+}
+
 static void fit_model(struct cmaes *s)
 {
-	size_t latest = MAX(15, MIN(s->fresh.count * 6 / 5, s->population * 3 / 4));
-
-	if (!s->assisted || s->fitting_credit < 0) {
-		quadratic_free(&s->model);
-		return;
-	}
 	gaussian_assign(&s->frame, &s->cma.gaussian);
-	quadratic_fit(&s->model, &s->recent, latest);
-	if (s->settings.budget > EXPENSIVE_BUDGET)
-		s->fitting_credit -= pow((double)s->model.terms, 3);
+	fit(s, &s->model, &s->recent, MAX(15, MIN(s->fresh.count * 6 / 5, s->population * 3 / 4)));
 }
 
 static void sort_by_model(const struct cmaes *s, struct points *list)
@@ -121,8 +123,8 @@ static void restart(struct cmaes *s)
 	for (size_t i = 0; i < s->settings.problem->n; i++)
 		x[i] = from_best ? s->best->x[i] : 0.1 + 0.8 * random_uniform(&s->sampling);
 	s->population = MAX(s->population, MIN(2 * s->population, LARGEST_POPULATION));
-	s->recent.count = 0;
-	begin_run(s, x, from_best ? 0.1 : FIRST_SIGMA);
+	s->recent.count = s->history.count = 0;
+	begin_run(s, x, from_best ? 0.06 : FIRST_SIGMA);
 }
 
 /* Whether the latest results differ too little to matter: to this run's best, or to its gap from the very best. */
@@ -179,6 +181,28 @@ static void update_by_model(struct cmaes *s)
 	s->doubts = 0;
 }
 
+/*
+ * Bumps and noise average out of a fit to many more points, which then shows where the bottom of the funnel is.
+ * If that is within reach, close in on it.
+ */
+static void follow_trend(struct cmaes *s)
+{
+	struct gaussian *g = &s->cma.gaussian;
+	struct quadratic trend = { s->settings.problem, g, .is_trend = true };
+	double x[MAX_VARIABLES];
+
+	fit(s, &trend, &s->history, 2);
+	if (trend.degree == DEGREE_FULL) {
+		quadratic_minimum(&trend, x);
+		bool is_near = gaussian_distance(g, x) < 1.1 * sqrt((double)g->n);
+
+		for (size_t i = 0; i < g->n && is_near; i++)
+			g->mean[i] += 0.4 * (x[g->variable[i]] - g->mean[i]);
+		g->sigma *= is_near ? 0.88 : 1;
+	}
+	quadratic_free(&trend);
+}
+
 static void update_by_results(struct cmaes *s)
 {
 	bool is_rugged = s->model.degree == DEGREE_FULL && s->model.agreement < 0.7;
@@ -186,6 +210,8 @@ static void update_by_results(struct cmaes *s)
 	points_sort(&s->fresh, 1);
 	cma_update(&s->cma, &s->fresh);
 	s->doubts++;
+	if (is_rugged && s->history.count > 2 * s->recent.count)
+		follow_trend(s);
 	/* A larger population sees past the bumps, and it need not wait for a restart. */
 	if (is_rugged && !s->settings.population && s->population < 2 * s->method.design)
 		s->population += 2;
@@ -218,8 +244,10 @@ static void record(struct cmaes *s, struct point *p)
 	size_t memory = s->running ? quadratic_memory(s->settings.problem, &s->cma.gaussian) : SIZE_MAX;
 
 	points_add(&s->fresh, p);
-	if (p->status == POINT_OK)
+	if (p->status == POINT_OK) {
 		points_add_recent(&s->recent, p, MAX(memory, s->population));
+		points_add_recent(&s->history, p, 10 * s->recent.count);
+	}
 	s->since_failure = p->status == POINT_OK ? s->since_failure + 1 : 0;
 	s->since_progress++;
 	s->fitting_credit += CREDIT_FOR_A_RESULT;
@@ -272,6 +300,7 @@ static void destroy(struct method *method)
 	points_destroy(&s->members);
 	points_free(&s->fresh);
 	points_free(&s->recent);
+	points_free(&s->history);
 	free(s);
 }
 
