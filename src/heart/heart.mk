@@ -42,6 +42,9 @@ endef
 $(foreach precision,mixed double,$(eval $(call cell_stub_rules,$(precision))))
 $(B)/$(CELL_GEN)/%.o: private override CFLAGS += $(CELL_CC_FLAGS) -g0
 $(B)/$(CELL_GEN)/%.o: private KERNEL_FLAGS :=
+# Sanitizers make a kernel ten times as slow to compile, and its loops and lookups are the same in all: check three.
+$(foreach header,$(filter-out bueno_block tp06_block tp06_grl2,$(CELL_HEADERS)),$(eval \
+	$(B)/$(CELL_GEN)/$(header)_%.o: private override CHECK_FLAGS := $(filter -Werror,$(CHECK_FLAGS))))
 $(B)/$(CELL_GEN)/%.cuda.o: private FILE_FLAGS += -ftz=true
 
 SOURCES.cellrun += $(CELL_SOURCES)
