@@ -2,13 +2,15 @@
 #pragma once
 #include "tissue/node.h"
 
-enum { PREFETCH_NODES = 128 };
+enum { PREFETCH_NODES = 128, PREFETCH_SPANS = 3 };
 
 /* Fibres read more streams at once than the hardware follows. */
 KERNEL void prefetch(const struct stencil *stencil, int edges, const struct span *s, int64_t node, const real *v)
 {
 	__builtin_prefetch(v + node + s->offset[2][AHEAD]);
 	__builtin_prefetch(v + node + s->offset[2][BEHIND]);
+	if (edges)
+		__builtin_prefetch(stencil->links + node);
 	UNROLLED
 	for (int k = 0; k < edges; k++) {
 		__builtin_prefetch(stencil->rate_per_ms + k * stencil->rate_stride + node);
@@ -45,6 +47,8 @@ KERNEL void diffuse_tile(struct stencil stencil, int edges, double dt_ms, const 
 
 	for (int64_t first = t->first, tile_end = first + t->count, end; first < tile_end; first = end, s++) {
 		end = s->first + s->count < tile_end ? s->first + s->count : tile_end;
+		for (size_t line = 0; line < (edges ? sizeof *s : 1); line += 64)
+			__builtin_prefetch((const char *)(s + PREFETCH_SPANS) + line);
 		diffuse_span(&stencil, edges, (real)dt_ms, weight, s, first, end, v, out + (first - t->first));
 	}
 }
