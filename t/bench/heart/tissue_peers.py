@@ -32,8 +32,12 @@ def myokit(path: str, opencl: bool) -> tuple[int, Callable[[int], object]]:
     import myokit as mk
 
     model = mk.load_model(path)
+    v = model.label("membrane_potential")
+    if not v.is_state():  # Bueno-Orovio's is a function of u
+        v.set_label(None)
+        v = next(v.refs_to(state_refs=True))
+        v.set_label("membrane_potential")
     if model.binding("diffusion_current") is None:
-        v = model.label("membrane_potential")
         current = v.parent().add_variable("from_neighbours")
         current.set_rhs(0)
         current.set_binding("diffusion_current")
