@@ -198,7 +198,7 @@ static void follow_trend(struct cmaes *s)
 
 		for (size_t i = 0; i < g->n && is_near; i++)
 			g->mean[i] += 0.4 * (x[g->variable[i]] - g->mean[i]);
-		g->sigma *= is_near ? 0.88 : 1;
+		g->sigma *= is_near ? 0.88 : 0.97;
 	}
 	quadratic_free(&trend);
 }
