@@ -7,7 +7,7 @@ setup() {
 	rush
 	# Changes of capacity also cut the day into short periods, after each of which blocks may move.
 	awk -F '"' 'BEGIN { print "kind,link,start,end,factor" }
-		/<link / && ++n % 40 == 0 { print "capacity," $2 "," n / 2 "," n "," n % 3 / 4 }' town.xml >scenario.csv
+		/<link / && ++n % 8 == 0 { print "capacity," $2 "," n / 2 "," n "," n % 3 / 4 }' town.xml >scenario.csv
 }
 
 # simulate FOLDER COMMAND...: two short days, with every output in the folder.

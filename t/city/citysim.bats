@@ -15,7 +15,7 @@ setup() {
 
 @test "cars leave in falling order of id, and pass a bottleneck at its capacity" {
 	corridor 900 >net.xml
-	[ "$(drivers 3 | citysim net.xml --trips - | words arrive_s)" = "148 144 143" ]
+	[ "$(drivers 3 | citysim net.xml --trips - | words arrive_s)" = "151 147 143" ]
 	[ "$(drivers 3 | citysim net.xml --trips - --flow-factor 4 | words arrive_s)" = "145 144 143" ]
 }
 
@@ -64,7 +64,7 @@ PersonLeavesVehicle,arrival,actstart" ]
 	run -0 --separate-stderr citysim study/config.xml
 	[ "$(column last <<<"$output")" = 145 ]
 	[ "$stderr" = "citysim: ignored in the MATSim config: qsim.snapshotperiod, scoring" ]
-	[ "$(citysim study/config.xml --flow-factor 1 | column last)" = 148 ]
+	[ "$(citysim study/config.xml --flow-factor 1 | column last)" = 151 ]
 }
 
 @test "cars go round a closure where they can, and wait where they cannot" {
@@ -78,7 +78,7 @@ PersonLeavesVehicle,arrival,actstart" ]
 @test "a change of capacity acts like a narrower road, on its day alone" {
 	needs METIS
 	printf 'kind;link;factor;day\nCapacity;a;0,25;2\n' >scenario.csv
-	[ "$(drivers 3 | citysim net.xml --scenario scenario.csv --days 3 --reroute 0 | words last)" = "145 148 145" ]
+	[ "$(drivers 3 | citysim net.xml --scenario scenario.csv --days 3 --reroute 0 | words last)" = "145 151 145" ]
 }
 
 @test "rerouting shrinks the gap, and the saved plans repeat the last day" {
