@@ -111,7 +111,7 @@ static void optimise(const struct options *o, method_maker *make, struct dispatc
 	const char *filter = o->filter ? o->filter : o->filter_worker;
 	struct sieve sieve = { 0 };
 
-	d->executor = executor_open(slots, &e);
+	d->executor = relay_chosen(&o->relay) ? executor_open_relay(&o->relay, slots, &e) : executor_open(slots, &e);
 	must(d->executor ? 0 : -1);
 	plan_course(o, make, d);
 	open_log(o, d);

@@ -50,7 +50,8 @@ int crew_open(struct crew *crew, int slots, struct error *e)
 	options.take_lines = s->line_buffer ? print_lines : NULL;
 	if (presenter_start(&crew->presenter, s, crew->tasks, e))
 		return -1;
-	crew->executor = executor_open_local(&options, e);
+	crew->executor = relay_chosen(&s->relay) ? executor_open_relay(&s->relay, &options, e)
+						 : executor_open_local(&options, e);
 	return crew->executor ? 0 : -1;
 }
 

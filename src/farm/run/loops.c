@@ -3,14 +3,13 @@
 #include "par/nap.h"
 #include "par/ranks.h"
 #include "run/run.h"
-#include <signal.h>
+#include "task/omen.h"
 #include <string.h>
 #include <unistd.h>
 
 #define INPUT_POLL_S 0.01
 #define CLAIM_POLL_S 3e-4
 #define MAIL_INTERVAL_S 2e-4
-#define SIGNAL_SPREAD_S 0.05
 
 static void raise_stop(struct run *run, enum stop_cause cause)
 {
@@ -39,11 +38,9 @@ static void refuse_input(struct run *run, const struct error *e)
 /* A batch system sends TERM to the tasks as well as to us, in any order.  Those have not failed: they are to resume. */
 static bool ended_with_us(const struct task_result *result)
 {
-	if (!task_failed(result) || result->timed_out)
-		return false;
-	if ((result->signal == SIGTERM || result->status == 128 + SIGTERM) && !stop_kills(stopping_by_signal()))
-		nap_s(SIGNAL_SPREAD_S);
-	return stop_kills(stopping_by_signal());
+	bool suspect = omen_await(result) || (task_failed(result) && !result->timed_out);
+
+	return suspect && stop_kills(stopping_by_signal());
 }
 
 /* Returns whether any task is still to start. */
@@ -60,8 +57,10 @@ static bool start_in_order(struct run *run, double *wait_s)
 			break;
 		}
 		if (remainder_task(&run->remainder, run->next_position) >= tasks_count(run->tasks)) {
-			if (tasks_all_known(run->tasks))
+			if (tasks_all_known(run->tasks)) {
+				executor_seal(executor);
 				return false;
+			}
 			if (strcmp(s->sources.items[0].path, "-"))
 				*wait_s = fmin(*wait_s, INPUT_POLL_S);
 			else

@@ -83,7 +83,7 @@ static int slots_wanted(const struct run *run)
 	const struct settings *s = run->settings;
 	uint64_t slots = s->slots ? s->slots : threads_cpu_count(), count = remaining_count(run);
 
-	if (s->gpus || rank_count() > 1 || !tasks_all_known(run->tasks) || count >= slots)
+	if (s->gpus || relay_chosen(&s->relay) || rank_count() > 1 || !tasks_all_known(run->tasks) || count >= slots)
 		return s->slots;
 	return count ? (int)count : 1;
 }

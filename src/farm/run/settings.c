@@ -86,11 +86,14 @@ int settings_complete(struct settings *s, char **operands, struct error *e)
 		s->trim = s->colsep ? TRIM_BOTH : TRIM_NONE;
 
 	/* Output that has to be placed, or to travel, goes a whole task at a time. */
-	if (s->keep_order || !output_is_stdout(s->output) || s->collect || s->results || s->worker || rank_count() > 1)
+	if (s->keep_order || !output_is_stdout(s->output) || s->collect || s->results || s->worker ||
+	    rank_count() > 1 || relay_chosen(&s->relay))
 		s->ungroup = s->line_buffer = false;
 	s->line_buffer |= s->ungroup && s->tag;
 	s->ungroup &= !s->line_buffer;
 	if (s->marker && !*s->marker)
 		return error_set(e, "-I: the replacement string is empty");
-	return refuse_conflicts(s, e);
+	/* A run that may have to stop early cannot be handed over whole. */
+	s->relay.centralised |= s->relay.ring && (s->halt.when || s->deadline_s);
+	return refuse_conflicts(s, e) ? -1 : relay_check(&s->relay, s->gpus, e);
 }

@@ -1,6 +1,6 @@
 /* What the user asked of stealrun. */
 #pragma once
-#include "base/cli.h"
+#include "task/relay.h"
 
 enum steal_policy { STEAL_RANDOM, STEAL_ORDERED, STEAL_NONE, STEAL_POLICY_COUNT };
 #define STEAL_POLICY_NAMES "random|ordered|none"
@@ -37,6 +37,7 @@ struct settings {
 
 	int slots; /* 0 is the default */
 	bool gpus;
+	struct relay_options relay;
 	int64_t tries;
 	double timeout_s, deadline_s;
 	struct halt_rule halt;

@@ -1,5 +1,6 @@
 #include "run/stopping.h"
 #include "par/stop.h"
+#include "task/omen.h"
 #include <signal.h>
 
 static volatile sig_atomic_t hung_up;
@@ -12,6 +13,7 @@ static void note_hangup(int signal_number)
 void stopping_catch_signals(void)
 {
 	stop_catch();
+	omen_watch();
 	if (signal(SIGHUP, note_hangup) == SIG_IGN)
 		signal(SIGHUP, SIG_IGN);
 }

@@ -41,13 +41,17 @@ static void check_combinations(const struct options *o)
 	static const char *const clashes[][2] = {
 		{ "worker", "copy" },          { "worker", "template" },     { "worker", "instructions" },
 		{ "worker", "observed" },      { "observed", "constraint" }, { "observed", "constraints" },
-		{ "filter", "filter-worker" },
+		{ "filter", "filter-worker" }, { "ship", "copy" },           { "ship", "template" },
+		{ "ship", "instructions" },
 	};
 	static const char *const needs[][2] = { { "metric", "observed" },
 						{ "constraint", "objective" },
 						{ "batch", "sync" } };
 	const struct evaluator_options *v = &o->evaluator;
+	struct error e;
 
+	if (relay_check(&o->relay, o->gpus, &e))
+		cli_usage("%s", e.text);
 	for (size_t k = 0; k < COUNT_OF(clashes); k++)
 		if (cli_given(clashes[k][0]) && cli_given(clashes[k][1]))
 			cli_usage("--%s does not go with --%s", clashes[k][0], clashes[k][1]);
@@ -81,6 +85,7 @@ static const char **parse(struct options *o, int argc, char **argv)
 		OPT_LIST(0, "instructions", "FILE[=OUTPUT]", &v->instructions, "Read the evaluator's OUTPUT by these PEST instructions."),
 		OPT_INTEGER('j', "jobs", "N", &o->slots, 1, 4096, "Run N evaluations at once on each rank (default: its share of the CPUs)."),
 		OPT_FLAG(0, "gpus", &o->gpus, "Give each slot a GPU of its own."),
+		OPT_RELAY(&o->relay),
 		OPT_CALL(0, "timeout", "TIME", read_duration, &o->timeout_s, "End an evaluation after TIME: seconds, or as in 1h30m."),
 		OPT_INTEGER(0, "retries", "N", &o->tries, 0, 1000, "Try a failing evaluation N times in all."),
 		OPT_INTEGER(0, "budget", "N", &o->budget, 1, 1e9, "Stop after N evaluations, those in the log included."),
@@ -113,6 +118,8 @@ void options_parse(struct options *o, int argc, char **argv)
 	*o = (struct options){ .objectives = 1, .budget = 500, .islands = 1, .tries = 1, .seed = 1, .target = NAN };
 	o->evaluator.words = parse(o, argc, argv);
 	check_combinations(o);
+	/* No result is of use to a search that has ended. */
+	o->relay.centralised = true;
 	declare_all(&o->problem);
 	o->problem.objectives = (size_t)o->objectives;
 	o->problem.constraints = (size_t)o->constraints;

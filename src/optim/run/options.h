@@ -2,6 +2,7 @@
 #pragma once
 #include "evaluator/evaluator.h"
 #include "search/method.h"
+#include "task/relay.h"
 
 struct options {
 	struct problem problem;
@@ -11,6 +12,7 @@ struct options {
 	double target, time_s, timeout_s;
 	int method;
 	bool sync, gpus;
+	struct relay_options relay;
 };
 
 /* Exits on bad usage. */
