@@ -18,7 +18,7 @@ static void note_cont(int signal_number)
 
 void omen_watch(void)
 {
-	signal(SIGCONT, note_cont);
+	sigaction(SIGCONT, &(struct sigaction){ .sa_handler = note_cont, .sa_flags = SA_RESTART }, NULL);
 }
 
 bool omen_await(const struct task_result *result)

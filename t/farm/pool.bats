@@ -86,11 +86,11 @@ load network
 	[[ $output == "stealrun: pool: cannot start pilots: "*"status 1: no account" ]]
 	[ "$(wc -l <tried)" = 3 ]
 	workbind stop pool
-	printf '#!/bin/sh\necho >>jobs\nsed "s/ worker / worker --broken /" "$1" | sh\necho 7\n' >broken
+	printf '#!/bin/sh\necho >>submitted\nsed "s/ worker / worker --broken /" "$1" | sh\necho 7\n' >broken
 	background workbind start pool --address localhost --cancel : --submit 'sh broken' 2>log
 	run -255 stealrun --pool pool echo ::: 1 2 3 4 5 6
 	[[ $output == *"a pilot ended before it had joined: workbind: "*--broken* ]]
-	[ "$(wc -l <jobs)" -le 12 ]
+	[ "$(wc -l <submitted)" -le 12 ]
 }
 
 @test "another batch system's jobs get the user's flags, and are cancelled even after the binder was killed" {

@@ -6,7 +6,7 @@ load network
 @test "without faults each task runs once, on all peers, and any peer has the output" {
 	for name in a b c; do peer $name --patience 60; done
 	for name in a b c; do
-		knows_all() { [ "$(ringrun status ring --name $name | grep -c ^peer)" = 3 ]; }
+		knows_all() { [ "$(ringrun status ring --name "$name" | grep -c ^peer)" = 3 ]; }
 		soon knows_all
 	done
 	stealrun --ring ring -k --sweep i=1:300:1 'echo {i} $PARALLEL_PID >>starts; sleep 0.01; echo {i}' >out

@@ -191,7 +191,7 @@ static int relay_until_the_end(struct client *client, struct error *e)
 
 void client_serve(const char *folder, struct path (*locate)(const char *folder), bool is_ring)
 {
-	struct client client = { .link = { locate, folder, STARTUP_PATIENCE_S }, .is_ring = is_ring };
+	struct client client = { .link = { locate, folder, .patience_s = STARTUP_PATIENCE_S }, .is_ring = is_ring };
 	struct error e;
 	bool failed = prepare(&client, &e) || relay_until_the_end(&client, &e);
 	struct buffer *farewell = post_message(MSG_BYE);

@@ -139,7 +139,7 @@ static int work(struct pilot *pilot, struct error *e)
 int pilot_serve(const struct pool_options *options, struct error *e)
 {
 	struct pilot pilot = { .options = options,
-			       .link = { pool_locate, options->folder, options->patience_s },
+			       .link = { pool_locate, options->folder, .patience_s = options->patience_s },
 			       .tenants.slots = (int)options->slots,
 			       .name = random_name(),
 			       .end_s = clock_s() + options->lifetime_s };
