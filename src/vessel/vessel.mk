@@ -1,0 +1,2 @@
+$(call gpu,lbflow,cuda/vessel/lattice.cu)
+USES.vessel += fieldplot
