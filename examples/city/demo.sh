@@ -3,12 +3,12 @@
 set -eu
 here=$(dirname "$0")
 
-echo 'A made-up town of 30,000 people. Day by day, they learn to avoid its jams:'
+echo 'A made-up town of 100,000 people, of whom 30% are simulated. Day by day, they learn to avoid its jams:'
 "$here/town.sh" 40 | citynet -o city.xml.gz
-citypop -n 30000 city.xml.gz | citysim city.xml.gz --days 8 --map congestion.nrrd --bin 1800 || exit 0
+citypop -n 30000 city.xml.gz | citysim city.xml.gz --flow-factor 0.3 --storage-factor 0.5 --days 6 --map congestion.nrrd --bin 1800 || exit 0
 if command -v fieldplot >/dev/null; then
-	fieldplot --colours heat --range -15,100 --fps 4 congestion.nrrd -o congestion.gif
-	fieldplot --colours heat --range -15,100 --frame 7 --title 'The morning peak' congestion.nrrd -o congestion.png
+	fieldplot --size 800 --fps 4 congestion.nrrd -o congestion.gif
+	fieldplot --size 800 --frame 8 --title 'The morning peak' congestion.nrrd -o congestion.png
 fi
 rm congestion.nrrd
 

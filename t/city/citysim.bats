@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # run sets stderr
 load ../common
 load helpers
 
@@ -124,6 +125,10 @@ PersonLeavesVehicle,arrival,actstart" ]
 	[[ $output == *'stdin:2: the kind is closure, capacity or event, not "parade"' ]]
 	run -1 citysim net.xml one.xml --scenario - <<<$'kind,link,start,end\nclosure,a,23:00,1:00'
 	[[ $output == *"the end must be after the start"* ]]
+	run -1 citysim net.xml one.xml --scenario - <<<$'kind,link,begin\nclosure,a,7:00'
+	[[ $output == *'unknown column "begin"'* ]]
+	run -1 citysim net.xml one.xml --zones - <<<$'zone,x,y\nwest,1,2\nTotal,1,2'
+	[[ $output == *"a row of sums"* ]]
 	run -2 citysim net.xml one.xml --trips - --links -
 	run -2 citysim net.xml one.xml --end-time 200:00
 	run -1 citysim net.xml one.xml --trips one.xml

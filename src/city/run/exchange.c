@@ -1,9 +1,12 @@
 #include "run/exchange.h"
+#include "base/progress.h"
 #include "par/ranks.h"
 #include "run/gate.h"
 #include <omp.h>
 #include <stdlib.h>
-#include <string.h>
+#include <time.h>
+
+enum { MOST_RUNS_ALONE = 60 };
 
 /* The notes from one thread to another in odd or even steps, so that a step needs only one barrier. */
 struct tray {
@@ -161,11 +164,11 @@ static void collect(struct exchange *x, int thread, int32_t time_s)
 				   tray(x, time_s, from, thread)->count, time_s + 1);
 }
 
-void exchange_run(struct exchange *x, int32_t from_s, int32_t until_s, int32_t steady_until_s)
+static void run_steps(struct exchange *x, int threads, int32_t from_s, int32_t until_s, int32_t steady_until_s)
 {
 	struct gate gate = { 0 };
 
-#pragma omp parallel num_threads(x->threads)
+#pragma omp parallel num_threads(threads)
 	{
 		/* OpenMP may grant fewer threads than were asked for. */
 		int self = omp_get_thread_num(), team = omp_get_num_threads();
@@ -183,6 +186,25 @@ void exchange_run(struct exchange *x, int32_t from_s, int32_t until_s, int32_t s
 				collect(x, thread, time_s);
 		}
 	}
+}
+
+/*
+ * On a busy machine, threads that wait for each other at every step are many times slower than one.  That shows as
+ * their using hardly more than one core; then one thread does all the work, for longer each time.
+ */
+void exchange_run(struct exchange *x, int32_t from_s, int32_t until_s, int32_t steady_until_s)
+{
+	const double least_cores = 1.15;
+	double began_s = clock_s();
+	clock_t cpu_before = clock();
+
+	run_steps(x, x->runs_alone ? 1 : x->threads, from_s, until_s, steady_until_s);
+	if (x->runs_alone || x->parcels.peers.count)
+		x->runs_alone -= x->runs_alone > 0;
+	else if ((double)(clock() - cpu_before) / CLOCKS_PER_SEC > least_cores * (clock_s() - began_s))
+		x->next_runs_alone = 0;
+	else if ((x->runs_alone = x->next_runs_alone) < MOST_RUNS_ALONE)
+		x->next_runs_alone = 2 * x->next_runs_alone + 1;
 }
 
 static void settle_in(struct exchange *x, int thread, int32_t next_s)

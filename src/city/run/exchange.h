@@ -18,6 +18,7 @@ struct exchange {
 	ARRAY(struct block_pair) contacts; /* between which notes can pass */
 	struct tray *trays;
 	struct parcels parcels;
+	int runs_alone, next_runs_alone; /* for which one thread does the work of all */
 };
 
 /* Gives each thread a fresh model of its blocks. */

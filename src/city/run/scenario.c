@@ -5,14 +5,20 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { KIND, LINK, X, Y, START, END, FACTOR, PEOPLE, DAY };
+enum { KIND, LINK, X, Y, START, END, FACTOR, PEOPLE, DAY, NAME, COLUMNS };
 enum { MOST_VISITORS = 100000000 };
 
-static const struct column columns[] = { { "kind|type", NULL, false }, { "link|link_id", NULL, true },
-					 { "x", "m", true },           { "y", "m", true },
-					 { "start", "s", true },       { "end", "s", true },
-					 { "factor", NULL, true },     { "people", NULL, true },
-					 { "day", NULL, true },        { 0 } };
+static const struct column columns[] = { { "kind|type", NULL, false },
+					 { "link|link_id", NULL, true },
+					 { "x", "m", true },
+					 { "y", "m", true },
+					 { "start", "s", true },
+					 { "end", "s", true },
+					 { "factor", NULL, true },
+					 { "people", NULL, true },
+					 { "day", NULL, true },
+					 { "name|note|comment", NULL, true },
+					 { 0 } };
 
 struct reader {
 	struct scenario *scenario;
@@ -103,6 +109,11 @@ static int read_row(struct reader *r, struct error *e)
 	struct row row = { .day = EVERY_DAY, .end_s = LATEST_S + 1 };
 	double factor = strcasecmp(kind, "closure") ? NAN : 0;
 
+	/* A misspelt heading would otherwise make a row hold all day, or every day. */
+	for (int column = COLUMNS; column < table_width(r->table); column++)
+		if (*table_heading(r->table, column) && *table_text(r->table, column))
+			return table_fail(r->table, e, "unknown column \"%.40s\"; remarks go under name",
+					  table_heading(r->table, column));
 	if (read_place(r, &row, e) || daytime_cell(r->table, START, &row.start_s, e) ||
 	    daytime_cell(r->table, END, &row.end_s, e) || table_integer(r->table, DAY, &row.day, e))
 		return -1;

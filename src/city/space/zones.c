@@ -70,7 +70,9 @@ static int read_points(struct zones *zones, const struct network *net, struct ta
 	while ((more = table_next(table, e)) > 0) {
 		const char *name = table_text(table, ZONE);
 
-		if (*name && (more = read_place(table, net, &place, e)) > 0)
+		if (!strcasecmp(name, "total") || !strcasecmp(name, "sum"))
+			more = table_fail(table, e, "this looks like a row of sums, not a zone; remove it");
+		else if (*name && (more = read_place(table, net, &place, e)) > 0)
 			nearest_add(points, place, add_point(zones, &counts, name, place));
 		if (more < 0)
 			break;

@@ -2,7 +2,7 @@
 #include "traffic/traffic_state.h"
 #include <string.h>
 
-enum { AHEAD = 4 };
+enum { AHEAD = 6 };
 
 /* Whether one more car may join those in the buffer.  Credit must grow by these very operations to equal MATSim's. */
 static inline bool ask(struct road *road, uint32_t buffered, int32_t now_s)
@@ -165,18 +165,23 @@ static inline void visit(struct traffic *t, uint32_t link, int32_t now_s, int32_
 void move_along_links(struct traffic *t, int32_t now_s, int32_t steady_until_s)
 {
 	number_list *due = &t->wheel[now_s % WHEEL_S];
+	const number_list *next = &t->wheel[(now_s + 1) % WHEEL_S];
 	const uint32_t *links = due->items;
 
-	for (size_t i = 0, count = due->count; i < count; i++) {
-		if (i + 2 * AHEAD < count) {
-			const struct road *soon = &t->roads[links[i + AHEAD]];
+	/* A link's record is fetched two strides before its visit, and what that points to one stride before. */
+	for (size_t i = 0, count = due->count; i < count + AHEAD; i++) {
+		if (i + AHEAD < count)
+			__builtin_prefetch(&t->roads[links[i + AHEAD]]);
+		if (i < count) {
+			const struct road *soon = &t->roads[links[i]];
 
-			__builtin_prefetch(&t->roads[links[i + 2 * AHEAD]]);
 			__builtin_prefetch(&t->junctions[soon->to]);
 			__builtin_prefetch(soon->ring ? road_car(soon, soon->gate) : NULL);
 		}
-		if (t->roads[links[i]].due_s == now_s)
-			visit(t, links[i], now_s, steady_until_s);
+		if (i >= AHEAD && t->roads[links[i - AHEAD]].due_s == now_s)
+			visit(t, links[i - AHEAD], now_s, steady_until_s);
 	}
 	due->count = 0;
+	for (size_t i = 0; i < AHEAD && i < next->count; i++)
+		__builtin_prefetch(&t->roads[next->items[i]]);
 }
