@@ -3,7 +3,7 @@
 #include "formats/network_xml.h"
 #include "people/makers.h"
 
-enum { USUAL_COUNT = 10000 };
+enum { USUAL_COUNT = 10000, MOST_PERSONS = MOST_STAGES / 5 };
 
 static const char *output_path, *zones_path;
 static struct demand demand;
@@ -11,7 +11,7 @@ static int64_t copies, seed = 1;
 static bool as_xml, commuters;
 
 static const struct opt options[] = {
-	OPT_INTEGER('n', "persons", "N", &demand.count, 1, MOST_STAGES / 5,
+	OPT_INTEGER('n', "persons", "N", &demand.count, 1, MOST_PERSONS,
 		    "Make N persons (default: 10000, or one for each trip of --od)."),
 	OPT_TEXT(0, "od", "FILE", &demand.path, "Make them from a table of origin, destination and trips."),
 	OPT_TEXT(0, "zones", "FILE", &zones_path, "The zones of that table: GMNS nodes, or a table of points."),
