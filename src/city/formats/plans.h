@@ -2,7 +2,7 @@
 #pragma once
 #include "formats/markup.h"
 #include "io/output.h"
-#include "people/population.h"
+#include "people/people.h"
 
 /* Either form, told by its content. */
 int plans_load(struct population *, const struct network *, const char *path, struct error *e);

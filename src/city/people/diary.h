@@ -1,6 +1,6 @@
 /* A diary is an array by stage: when each activity began, or NEVER.  All that an agent did follows from it. */
 #pragma once
-#include "people/population.h"
+#include "people/people.h"
 
 /* Make these persons' part of a diary from the times at which cars arrived, which are given plus one, or as 0. */
 void diary_complete(int32_t *diary, const struct population *, size_t first_person, size_t end_person, int32_t end_s);

@@ -1,7 +1,7 @@
 /* Links to draw the places of activities from, each with its own chance. */
 #pragma once
 #include "math/random.h"
-#include "people/population.h"
+#include "people/people.h"
 
 struct site {
 	double weight_so_far;

@@ -2,10 +2,10 @@
  * Two agents at activities on one link at one time are a contact, which begins when the later one comes.  Contacts
  * change no one's plans, so they are replayed from the diaries.
  */
-#include "formats/rows.h"
+#include "formats/bulk_rows.h"
 #include "math/random.h"
 #include "report/reports.h"
-#include "report/timeline.h"
+#include "report/time_order.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

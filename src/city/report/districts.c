@@ -1,5 +1,5 @@
 /* Zones and blocks over time: who is in them, who comes and goes, and how much work they make. */
-#include "formats/rows.h"
+#include "formats/bulk_rows.h"
 #include "report/reports.h"
 #include <math.h>
 #include <stdlib.h>

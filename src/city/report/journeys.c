@@ -1,7 +1,7 @@
 /* The plain tables: the summary, trips, links and positions. */
-#include "formats/rows.h"
+#include "formats/bulk_rows.h"
 #include "report/reports.h"
-#include "report/timeline.h"
+#include "report/time_order.h"
 #include <inttypes.h>
 
 void report_summary(const struct findings *f, FILE *out)

@@ -1,7 +1,7 @@
 /* MATSim's events.  Within a second they are in the order of the plans, and each agent's in the order they happen. */
 #include "formats/markup.h"
 #include "report/reports.h"
-#include "report/timeline.h"
+#include "report/time_order.h"
 #include <math.h>
 #include <stdlib.h>
 

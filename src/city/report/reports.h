@@ -1,7 +1,7 @@
 /* What citysim tells of a finished study.  Positions and contacts cover all days, and the others the last. */
 #pragma once
 #include "par/frames.h"
-#include "run/study.h"
+#include "run/city_study.h"
 #include "space/zones.h"
 
 struct contagion {

@@ -1,5 +1,5 @@
 #include "routing/link_times.h"
-#include "formats/rows.h"
+#include "formats/bulk_rows.h"
 #include <math.h>
 
 /* A route that starts now may well meet a closure that starts within this time. */

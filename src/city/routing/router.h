@@ -1,6 +1,6 @@
 /* Routes for many legs at once, on all threads and ranks. */
 #pragma once
-#include "people/population.h"
+#include "people/people.h"
 #include "routing/hierarchy.h"
 #include "routing/link_times.h"
 

@@ -1,6 +1,6 @@
 /* What sets a day apart: closures, changes of capacity, and events that draw a crowd. */
 #pragma once
-#include "people/population.h"
+#include "people/people.h"
 #include "routing/link_times.h"
 
 enum { EVERY_DAY = 0 };

@@ -1,6 +1,6 @@
 /* Inside a study: one day, and its checkpoints. */
 #pragma once
-#include "run/study.h"
+#include "run/city_study.h"
 
 void day_prepare(struct study *);
 void day_wake(struct study *);

@@ -1,7 +1,7 @@
 /* Districts: every link lies in one. */
 #pragma once
 #include "space/nearest.h"
-#include "space/tiling.h"
+#include "space/road_tiling.h"
 
 struct zones {
 	struct map names;

@@ -3,9 +3,9 @@
  * other blocks becomes notes, which must reach those who hold them before the next step.
  */
 #pragma once
-#include "people/population.h"
+#include "people/people.h"
 #include "routing/link_times.h"
-#include "space/tiling.h"
+#include "space/road_tiling.h"
 
 struct traffic_rules {
 	double flow_factor, storage_factor;

@@ -1,4 +1,4 @@
-#include "space/tiling.h"
+#include "space/road_tiling.h"
 #include "space/quadtree.h"
 #include <stdlib.h>
 #include <string.h>

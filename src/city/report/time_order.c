@@ -1,4 +1,4 @@
-#include "report/timeline.h"
+#include "report/time_order.h"
 #include "base/alloc.h"
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "people/population.h"
+#include "people/people.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
