@@ -2,8 +2,9 @@
 VERSION := 0.1.0
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
-B ?= .build
-BIN ?= bin
+# Never from the environment: "make clean" empties these.
+B := .build
+BIN := bin
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
