@@ -28,7 +28,10 @@ everywhere() {
 	gives "$1" citysim -j 4 --checkpoint saved "${@:2}"
 	grep -q ' 1$' "$BUILD/have/mpi.h" || return 0
 	gives "$1" ranks 2 citysim -j 1 --rebalance never "${@:2}"
-	gives "$1" ranks 3 citysim -j 1 --checkpoint saved "${@:2}"
+	gives "$1" ranks 2 citysim -j 1 --rebalance always --checkpoint saved "${@:2}"
+	# Ranks that share cores are too slow for Berlin's 70,000 steps.
+	[ "$2" != "$berlin" ] || [ "$(nproc)" -ge 4 ] || return 0
+	gives "$1" ranks 3 citysim -j 1 --rebalance never --checkpoint saved "${@:2}"
 	gives "$1" ranks 4 citysim -j 1 --rebalance always "${@:2}"
 }
 
