@@ -12,22 +12,52 @@ struct envelope {
 	uint32_t kind, size;
 };
 
+/* Returns the helper's end, or -1. */
+static int open_ends(struct channel *channel, struct error *e)
+{
+	int ends[2] = { -1, -1 };
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		error_system(e, "cannot make a pipe");
+	*channel = (struct channel){ .fd = ends[0] };
+	return ends[1];
+}
+
 pid_t channel_start(struct channel *channel, const char *path, const char *const *argv, struct error *e)
 {
-	int ends[2];
+	int theirs = open_ends(channel, e);
 
-	*channel = (struct channel){ .fd = -1 };
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		return error_system(e, "cannot start %s", argv[0]);
+	if (theirs < 0)
+		return -1;
 
 	const char **environment = child_environment();
-	struct child child = { path, argv, environment, .streams = { ends[1], 2, 2 }, .group = &(pid_t){ 0 } };
+	struct child child = { path, argv, environment, .streams = { theirs, 2, 2 }, .group = &(pid_t){ 0 } };
 	pid_t pid = child_start(&child, e);
 
 	free(environment);
-	close(ends[1]);
-	channel->fd = ends[0];
+	close(theirs);
 	return pid;
+}
+
+pid_t channel_fork(struct channel *channel, struct error *e)
+{
+	int theirs = open_ends(channel, e);
+
+	if (theirs < 0)
+		return -1;
+
+	pid_t pid = fork();
+
+	if (pid) {
+		close(theirs);
+		return pid < 0 ? error_system(e, "cannot start a process") : pid;
+	}
+	setpgid(0, 0);
+	dup2(theirs, 0);
+	dup2(2, 1);
+	closefrom(3);
+	channel->fd = 0;
+	return 0;
 }
 
 void channel_close(struct channel *channel)

@@ -14,6 +14,9 @@ struct channel {
 
 /* The helper leads a process group, so that Ctrl-C leaves its fate to us.  Returns its pid, or -1. */
 pid_t channel_start(struct channel *, const char *path, const char *const *argv, struct error *e);
+
+/* The same, with a copy of this process as the helper: that gets 0, and keeps no other descriptor but stderr. */
+pid_t channel_fork(struct channel *, struct error *e);
 void channel_close(struct channel *);
 
 /* Append a message of a kind above 0 to the buffer returned, and end it.  It leaves at a flush. */

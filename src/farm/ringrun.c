@@ -108,8 +108,6 @@ int main(int argc, char **argv)
 	o.folder = operands[1];
 	if (!strcmp(operands[0], "client"))
 		client_serve(o.folder, ring_locate, true);
-	else if (!strcmp(operands[0], "runner"))
-		runner_serve();
 	else
 		obey(operands[0], operands[2]);
 	return cli_finish();

@@ -2,7 +2,6 @@
 #include "base/duration.h"
 #include "net/client.h"
 #include "net/protocol.h"
-#include "net/tenants.h"
 #include "par/threads.h"
 #include "pool/pool.h"
 #include <string.h>
@@ -92,8 +91,6 @@ int main(int argc, char **argv)
 		status = pool_stop(&o, &e);
 	else if (!strcmp(command, "client"))
 		client_serve(o.folder, pool_locate, false);
-	else if (!strcmp(command, "runner"))
-		runner_serve();
 	else
 		cli_usage("unknown command \"%s\": give start, worker, status or stop", command);
 	if (status)

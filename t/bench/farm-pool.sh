@@ -15,15 +15,21 @@ published() {
 
 # HyperQueue's server listens everywhere, so it gets a network of its own.
 hyperqueue_rate() {
-	command -v hq >/dev/null && unshare --net true 2>/dev/null || return 0
-	export -f rate seconds
-	HQ_SERVER_DIR=$PWD/hq unshare --net bash -c 'ip link set lo up
-		hq server start --host 127.0.0.1 >/dev/null 2>&1 &
-		until hq server info >/dev/null 2>&1; do sleep 0.1; done
-		hq worker start --cpus 8 >/dev/null 2>&1 &
-		hq worker wait 1 >/dev/null 2>&1
-		rate 2000 "hq submit --wait --array 1-2000 --stdout none --stderr none /bin/true 2>/dev/null"
-		hq server stop >/dev/null 2>&1; wait'
+	python3 -c 'import hyperqueue' 2>/dev/null && unshare --net true 2>/dev/null || return 0
+	unshare --net --uts sh -c 'hostname localhost; ip link set lo up; python3 2>/dev/null | tail -1' <<-'END'
+		import time
+		from hyperqueue import Job, LocalCluster
+		from hyperqueue.cluster import WorkerConfig
+		def rate(client):
+		    job = Job()
+		    for _ in range(2000):
+		        job.program(["/bin/true"], stdout=None, stderr=None)
+		    begun = time.time()
+		    client.connection.wait_for_jobs([client.submit(job).id], lambda states: None)
+		    return 2000 / (time.time() - begun)
+		with LocalCluster(worker_config=WorkerConfig(cores=8)) as cluster:
+		    print(max(rate(cluster.client()) for _ in range(2)))
+	END
 }
 
 task_cost() {

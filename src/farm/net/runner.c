@@ -1,31 +1,10 @@
-/* The process that runs one client's tasks for a pilot or a peer, until its channel ends. */
+#include "net/runner.h"
 #include "net/setup.h"
-#include "net/tenants.h"
 #include "task/omen.h"
 #include "task/wire.h"
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
-
-static struct executor *open_slots(struct channel *channel, struct error *e)
-{
-	static struct buffer kept;
-	struct unpack opening;
-
-	while (!channel_next(channel, &opening)) {
-		if (channel->ended)
-			_exit(0);
-		poll(&(struct pollfd){ .events = POLLIN }, 1, -1);
-	}
-	pack_rest(&kept, &opening);
-	opening = unpack_all(&kept);
-
-	int slots = (int)unpack_varint(&opening);
-	const char *refuge = unpack_text(&opening);
-	struct setup setup = setup_unpack(opening);
-
-	setup.options.slots = slots;
-	return setup_adopt(&setup, *refuge ? refuge : NULL, e) ? NULL : executor_open_local(&setup.options, e);
-}
 
 static int take_tasks(struct channel *channel, struct executor *executor, struct error *e)
 {
@@ -84,16 +63,23 @@ static int serve(struct channel *channel, struct executor *executor, struct erro
 	return -1;
 }
 
-void runner_serve(void)
+void runner_serve(struct channel *channel, int slots, struct unpack packed, const char *refuge)
 {
-	struct channel channel = { 0 };
+	struct setup setup = setup_unpack(packed);
 	struct error e;
-	struct executor *executor = open_slots(&channel, &e);
 
-	if (!executor || serve(&channel, executor, &e)) {
-		pack_text(channel_begin(&channel, RELAY_ERROR), e.text);
-		channel_end(&channel);
-		channel_drain(&channel);
+	signal(SIGTERM, SIG_DFL);
+	signal(SIGINT, SIG_DFL);
+	signal(SIGUSR1, SIG_DFL);
+	setup.options.slots = slots;
+
+	struct executor *executor = setup_adopt(&setup, refuge, &e) ? NULL : executor_open_local(&setup.options, &e);
+
+	if (!executor || serve(channel, executor, &e)) {
+		pack_text(channel_begin(channel, RELAY_ERROR), e.text);
+		channel_end(channel);
+		channel_drain(channel);
 	}
 	executor_close(executor);
+	_exit(0);
 }

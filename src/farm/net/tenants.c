@@ -1,5 +1,6 @@
 #include "net/tenants.h"
 #include "base/child.h"
+#include "net/runner.h"
 #include "par/hosts.h"
 #include "task/relay.h"
 #include "task/wire.h"
@@ -26,16 +27,12 @@ static void fail_all(struct tenant *tenant, const char *why)
 
 struct tenant *tenants_admit(struct tenants *tenants, uint64_t name, struct unpack setup, const char *refuge)
 {
-	const char *argv[] = { program_invocation_short_name, "runner", "-", NULL };
 	struct tenant tenant = { .name = name };
 	struct error e;
-	pid_t pid = channel_start(&tenant.runner, "/proc/self/exe", argv, &e);
-	struct buffer *opening = channel_begin(&tenant.runner, RELAY_OPEN);
+	pid_t pid = channel_fork(&tenant.runner, &e);
 
-	pack_varint(opening, tenants->slots);
-	pack_text(opening, refuge ? refuge : "");
-	pack_rest(opening, &setup);
-	channel_end(&tenant.runner);
+	if (!pid)
+		runner_serve(&tenant.runner, tenants->slots, setup, refuge);
 	if (pid < 0)
 		fail_all(&tenant, e.text);
 	else

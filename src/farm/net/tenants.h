@@ -1,6 +1,6 @@
 /*
  * The clients whose tasks a pilot or peer is running.  Each has a process of its own, which takes on the client's
- * folder and environment: this program again, started with the word "runner".
+ * folder and environment.
  */
 #pragma once
 #include "base/alloc.h"
@@ -43,6 +43,3 @@ void tenants_prepare_wait(struct tenants *);
 /* Their tasks are killed.  tenants_close() waits for that. */
 void tenants_evict(struct tenants *, uint64_t name);
 void tenants_close(struct tenants *);
-
-/* The runner's side, on its stdin. */
-void runner_serve(void);

@@ -81,10 +81,10 @@ struct member *members_successor(const struct members *members)
 	return members->live.count > 1 ? ahead_by(members, 1) : NULL;
 }
 
-struct member *members_any(struct members *members)
+struct member *members_next_chord(struct members *members)
 {
-	return members->live.count > 1 ? ahead_by(members, 1 + random_below(&members->random, members->live.count - 1))
-				       : NULL;
+	members->chord = members->chord && 2 * members->chord < members->live.count ? 2 * members->chord : 2;
+	return members->live.count > 2 ? ahead_by(members, members->chord) : NULL;
 }
 
 /* Exponential, at a rate of its slots: the least wins. */

@@ -30,6 +30,7 @@ struct members {
 	struct member *self;
 	ARRAY(struct member *) all, live;
 	ARRAY(struct line) lines;
+	size_t chord;
 	struct random random;
 };
 
@@ -42,9 +43,9 @@ bool members_review(struct members *, double heard_since_s);
 int members_slots(const struct members *);
 bool members_have_address(const struct members *, const char *address);
 
-/* The next in the ring, and any live one but ourselves.  NULL if we are alone. */
+/* The next in the ring; and by turns the one 2, 4, 8... ahead.  Either may be NULL. */
 struct member *members_successor(const struct members *);
-struct member *members_any(struct members *);
+struct member *members_next_chord(struct members *);
 
 /*
  * The one who runs a task or lends it out.  It is chosen by highest random weight (Thaler and Ravishankar 1998), in

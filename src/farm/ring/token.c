@@ -1,7 +1,7 @@
 /*
  * The token holds each live member's card, and the sender's summary of each run.  Whoever gets it keeps the later cards
- * and sends back the facts that the sender lacks.  Every peer passes one on at each tick, to its successor and to one
- * other member, so none can be lost, and a break in the ring or a slow link holds nothing up.
+ * and sends back the facts that the sender lacks.  Every peer passes one on at each tick, to its successor and along
+ * one chord, so none can be lost, and a break in the ring or a slow link holds nothing up.
  */
 #include "base/progress.h"
 #include "ring/peer.h"
@@ -13,7 +13,7 @@
 #define ASSUMED_BYTES_PER_S 2e7
 #define RAREST_LISTING_S 5
 #define PROBE_LIFETIME_S 3
-enum { PROBES_WHEN_ALONE = 4 };
+enum { PROBES_WHEN_ALONE = 3, MOST_LOOKS = 8 };
 
 struct buffer *peer_message(const struct peer *peer, int kind)
 {
@@ -173,24 +173,27 @@ void token_take(struct peer *peer, uint64_t sender, struct unpack *token)
 static void probe(struct peer *peer, const struct buffer *token)
 {
 	struct members *members = &peer->members;
-	text_list absent = { 0 };
+	text_list known = { 0 };
+	int probes = members->live.count > 1 ? 1 : PROBES_WHEN_ALONE;
 
-	for (size_t i = 0; i < peer->contacts.count + members->all.count; i++) {
-		const char *address = i < peer->contacts.count ? peer->contacts.items[i]
-							       : members->all.items[i - peer->contacts.count]->address;
-
-		if (*address && !members_have_address(members, address))
-			PUSH(&absent, address);
+	for (size_t i = 0; i < peer->contacts.count; i++)
+		PUSH(&known, peer->contacts.items[i]);
+	for (size_t i = 0; i < members->all.count; i++)
+		if (!members->all.items[i]->is_live && *members->all.items[i]->address)
+			PUSH(&known, members->all.items[i]->address);
+	random_shuffle(&members->random, known.items, known.count, sizeof *known.items);
+	for (size_t i = 0; i < known.count && i < MOST_LOOKS && probes; i++) {
+		if (!members_have_address(members, known.items[i])) {
+			members_send(members, known.items[i], token);
+			probes--;
+		}
 	}
-	random_shuffle(&members->random, absent.items, absent.count, sizeof *absent.items);
-	for (size_t i = 0; i < absent.count && i < (members->live.count > 1 ? 1 : PROBES_WHEN_ALONE); i++)
-		members_send(members, absent.items[i], token);
-	free(absent.items);
+	free(known.items);
 }
 
 void token_pass(struct peer *peer, double now_s)
 {
-	struct member *successor = members_successor(&peer->members), *other = members_any(&peer->members);
+	struct member *successor = members_successor(&peer->members), *other = members_next_chord(&peer->members);
 
 	if (now_s >= peer->contacts_from_s) {
 		text_list_free(&peer->contacts);
@@ -204,7 +207,7 @@ void token_pass(struct peer *peer, double now_s)
 
 	if (successor)
 		members_send(&peer->members, successor->address, token);
-	if (other != successor)
+	if (other)
 		members_send(&peer->members, other->address, token);
 	probe(peer, token);
 }
