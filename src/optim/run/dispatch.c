@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "par/stop.h"
+#include "task/omen.h"
 
 enum { FAILURES_TO_MENTION = 3, LEAST_DESIGN = 20, SHOWN_BYTES = 2000, NOT_FOUND = 127, NOT_EXECUTABLE = 126 };
 
@@ -115,7 +116,7 @@ static int collect(struct dispatch *d, const struct task_result *result, struct 
 	struct attempt *attempt = result->context;
 	struct point *p = attempt->point;
 	struct error why;
-	bool failed = evaluator_collect(d->evaluator, result, p, &why) < 0;
+	bool failed = (omen_await(result) && stop_requested()) || evaluator_collect(d->evaluator, result, p, &why) < 0;
 
 	d->busy_s += result->seconds;
 	/* A batch system's signal reaches the evaluators too, and that is no fault of the point. */
@@ -168,6 +169,7 @@ int dispatch_run(struct dispatch *d, struct error *e)
 {
 	int status = finish_batch(d, e) < 0 ? -1 : 1;
 
+	omen_watch();
 	progress_start(d->progress, (double)d->course->budget - (double)d->course->campaign.results.count);
 	while (status > 0)
 		status = step(d, e);
