@@ -6,6 +6,7 @@
 #include "tissue/coupling.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const int EDGE_STEP[ALL_EDGES][3] = { { 1, 0, 0 }, { 0, 1, 0 },  { 0, 0, 1 }, { 0, 1, 1 }, { 0, -1, 1 },
 					     { 1, 0, 1 }, { -1, 0, 1 }, { 1, 1, 0 }, { -1, 1, 0 } };
@@ -72,6 +73,7 @@ static float *axis_rate(const struct coupling *c, const struct corner *at, int a
 static void add_faces(const struct coupling *c, struct corner *at, const struct tensor *tensors,
 		      const double spacing_mm[3])
 {
+#pragma GCC unroll 6
 	for (int k = 0; k < 6; k++) {
 		int a = k / 2, side = k % 2;
 		double own = tensors[at->node].along[a],
@@ -90,6 +92,7 @@ static void add_faces(const struct coupling *c, struct corner *at, const struct 
 /* 2 (Va - V)(Vb - V) = (Va - V)^2 + (Vb - V)^2 - (Va - Vb)^2: two faces gain what a diagonal loses. */
 static void add_diagonals(const struct coupling *c, const struct corner *at, const struct tensor *t)
 {
+#pragma GCC unroll 12
 	for (int k = 0; k < 12; k++) {
 		int left_out = k / 4, a = left_out == 0, b = left_out == 2 ? 1 : 2, side_a = k % 2, side_b = k / 2 % 2;
 		double size = t->skew[left_out] * at->reach[a][side_a] * at->reach[b][side_b] * at->share[left_out] / 4;
@@ -104,68 +107,97 @@ static void add_diagonals(const struct coupling *c, const struct corner *at, con
 	}
 }
 
-static int64_t neighbour(const struct around *around, int i, int edge, int side)
+static inline int64_t neighbour(const struct around *around, int i, int edge, int side)
 {
 	const int *step = EDGE_STEP[edge], back[3] = { -step[0], -step[1], -step[2] };
 
 	return around_at(around, i, side == AHEAD ? step : back);
 }
 
-/* In file order, halo included, so that an edge's terms are added in the same order however the tissue is cut. */
-static void add_rates(struct coupling *c, const struct domain *d, const struct tensor *tensors, struct around *around)
+static void add_rates(const struct coupling *c, const struct domain *d, const struct tensor *tensors,
+		      const struct around *around, const struct stretch *s)
 {
-	FOR_STRETCHES(s, d)
-	{
-		around_fill(around, d, s);
-		for (int i = 0; i < s->count; i++) {
-			struct corner at = { .node = s->local + i };
-			const int index[3] = { s->x + i, s->y, s->z };
+	for (int i = 0; i < s->count; i++) {
+		struct corner at = { .node = s->local + i };
+		const int index[3] = { s->x + i, s->y, s->z };
 
-			for (int a = 0; a < 3; a++) {
-				at.beside[a][AHEAD] = neighbour(around, i, a, AHEAD);
-				at.beside[a][BEHIND] = neighbour(around, i, a, BEHIND);
-				at.share[a] = geometry_share(d->geometry, a, index[a]);
+#pragma GCC unroll 3
+		for (int a = 0; a < 3; a++) {
+			at.beside[a][AHEAD] = neighbour(around, i, a, AHEAD);
+			at.beside[a][BEHIND] = neighbour(around, i, a, BEHIND);
+			at.share[a] = geometry_share(d->geometry, a, index[a]);
+		}
+		add_faces(c, &at, tensors, d->geometry->grid.spacing);
+		if (c->stencil.edges == ALL_EDGES)
+			add_diagonals(c, &at, &tensors[at.node]);
+		c->links[at.node] =
+			(uint32_t)((int)(1 / (at.share[0] * at.share[1] * at.share[2])) << LINK_VOLUME_SHIFT);
+	}
+}
+
+/* The stretches of one z, which are one thread's work, and the spans that it finds there. */
+struct plane {
+	const struct stretch *first, *end;
+	ARRAY(struct span) spans;
+	ARRAY(bool) reads_halo;
+	double fastest_per_ms;
+};
+
+/*
+ * A plane adds to its own edges and to those of the plane behind.  So even planes go first and odd ones next, halo
+ * included: an edge's terms are then added in the same order however the tissue is cut.
+ */
+static void rate_planes(const struct coupling *c, const struct domain *d, const struct tensor *tensors,
+			const struct plane *planes)
+{
+	for (size_t parity = 0; parity < 2; parity++) {
+#pragma omp parallel for schedule(dynamic)
+		for (size_t z = parity; z < d->geometry->grid.size[2]; z += 2) {
+			struct around around = { 0 };
+
+			for (const struct stretch *s = planes[z].first; s != planes[z].end; s++) {
+				around_fill(&around, d, s);
+				add_rates(c, d, tensors, &around, s);
 			}
-			add_faces(c, &at, tensors, d->geometry->grid.spacing);
-			if (c->stencil.edges == ALL_EDGES)
-				add_diagonals(c, &at, &tensors[at.node]);
-			c->links[at.node] =
-				(uint32_t)((int)(1 / (at.share[0] * at.share[1] * at.share[2])) << LINK_VOLUME_SHIFT);
+			free(around.nodes.items);
 		}
 	}
 }
 
 /* An offset of 0 is one that the span does not need yet. */
-static void add_to_span(struct coupling *c, const struct span *node, bool starts_row, bool reads_halo)
+static void add_to_span(struct plane *p, const struct span *node, bool starts_row, bool reads_halo)
 {
-	struct span *last = starts_row ? NULL : &c->spans.items[c->spans.count - 1];
+	struct span *last = starts_row ? NULL : &p->spans.items[p->spans.count - 1];
+	bool differs = !last || memcmp(last->offset, node->offset, sizeof node->offset) != 0;
 
-	for (int k = 0; last && k < 2 * c->stencil.edges; k++) {
+	for (int k = 0; differs && last && k < 2 * ALL_EDGES; k++) {
 		int64_t has = last->offset[k / 2][k % 2], needs = node->offset[k / 2][k % 2];
 
 		last = has && needs && has != needs ? NULL : last;
 	}
 	if (!last) {
-		PUSH(&c->spans, *node);
-		PUSH(&c->reads_halo, reads_halo);
+		PUSH(&p->spans, *node);
+		PUSH(&p->reads_halo, reads_halo);
 		return;
 	}
-	for (int k = 0; k < 2 * c->stencil.edges; k++)
+	for (int k = 0; differs && k < 2 * ALL_EDGES; k++)
 		if (node->offset[k / 2][k % 2])
 			last->offset[k / 2][k % 2] = node->offset[k / 2][k % 2];
 	last->count++;
-	c->reads_halo.items[c->spans.count - 1] |= reads_halo;
+	p->reads_halo.items[p->spans.count - 1] |= reads_halo;
 }
 
-static void link_node(struct coupling *c, const struct domain *d, const struct around *around, int i, bool starts_row)
+static void link_node(const struct coupling *c, const struct domain *d, struct plane *p, const struct around *around,
+		      int i, bool starts_row)
 {
 	struct span one = { .first = around_at(around, i, (int[3]){ 0 }), .count = 1 };
 	double sum = 0, sum_of_sizes = 0;
 	bool reads_halo = false;
 
-	for (int k = 0; k < 2 * c->stencil.edges; k++) {
+#pragma GCC unroll 18
+	for (int k = 0; k < 2 * ALL_EDGES; k++) {
 		int edge = k / 2, side = k % 2;
-		int64_t other = neighbour(around, i, edge, side);
+		int64_t other = edge < c->stencil.edges ? neighbour(around, i, edge, side) : -1;
 
 		if (other < 0)
 			continue;
@@ -176,24 +208,50 @@ static void link_node(struct coupling *c, const struct domain *d, const struct a
 		sum += rate;
 		sum_of_sizes += fabs(rate);
 	}
-	c->fastest_per_ms =
-		fmax(c->fastest_per_ms, (fabs(sum) + sum_of_sizes) * (c->links[one.first] >> LINK_VOLUME_SHIFT));
-	add_to_span(c, &one, starts_row, reads_halo);
+	p->fastest_per_ms =
+		fmax(p->fastest_per_ms, (fabs(sum) + sum_of_sizes) * (c->links[one.first] >> LINK_VOLUME_SHIFT));
+	add_to_span(p, &one, starts_row, reads_halo);
 }
 
-static void link_nodes(struct coupling *c, const struct domain *d, struct around *around)
+static struct plane link_plane(const struct coupling *c, const struct domain *d, struct plane p)
 {
-	const struct stretch *last = NULL;
+	struct around around = { 0 };
+
+	for (const struct stretch *s = p.first; s != p.end; s++) {
+		if (!s->owned)
+			continue;
+		around_fill(&around, d, s);
+		for (int i = 0; i < s->count; i++)
+			link_node(c, d, &p, &around, i, i == 0 && (s == p.first || s[-1].y != s->y));
+	}
+	free(around.nodes.items);
+	return p;
+}
+
+static void couple_planes(struct coupling *c, const struct domain *d, const struct tensor *tensors)
+{
+	size_t count = d->geometry->grid.size[2];
+	struct plane *planes = NEW(struct plane, count);
 
 	FOR_STRETCHES(s, d)
 	{
-		if (!s->owned)
-			continue;
-		around_fill(around, d, s);
-		for (int i = 0; i < s->count; i++)
-			link_node(c, d, around, i, i == 0 && (!last || last->y != s->y || last->z != s->z));
-		last = s;
+		planes[s->z].first = planes[s->z].first ? planes[s->z].first : s;
+		planes[s->z].end = s + 1;
 	}
+	rate_planes(c, d, tensors, planes);
+#pragma omp parallel for schedule(dynamic)
+	for (size_t z = 0; z < count; z++)
+		planes[z] = link_plane(c, d, planes[z]);
+	for (struct plane *p = planes; p < planes + count; p++) {
+		for (size_t i = 0; i < p->spans.count; i++) {
+			PUSH(&c->spans, p->spans.items[i]);
+			PUSH(&c->reads_halo, p->reads_halo.items[i]);
+		}
+		c->fastest_per_ms = fmax(c->fastest_per_ms, p->fastest_per_ms);
+		free(p->spans.items);
+		free(p->reads_halo.items);
+	}
+	free(planes);
 }
 
 int coupling_open(struct coupling *c, const struct body *b, const struct domain *d, const struct settings *s,
@@ -205,7 +263,6 @@ int coupling_open(struct coupling *c, const struct body *b, const struct domain 
 		couple_uniformly(c, b, d);
 	} else {
 		struct tensor *tensors = tensors_make(b, d, s->fibres, &c->fingerprint, e);
-		struct around around = { 0 };
 
 		if (!tensors)
 			return -1;
@@ -215,9 +272,7 @@ int coupling_open(struct coupling *c, const struct body *b, const struct domain 
 		c->rate_memory = alloc_aligned(c->rate_bytes, 1);
 		c->stencil.rate_per_ms = c->rate_memory + c->margin;
 		c->stencil.links = c->links = alloc_aligned(d->total + STENCIL_OVERSHOOT, sizeof *c->links);
-		add_rates(c, d, tensors, &around);
-		link_nodes(c, d, &around);
-		free(around.nodes.items);
+		couple_planes(c, d, tensors);
 		free(tensors);
 	}
 	c->stencil.spans = c->spans.items;

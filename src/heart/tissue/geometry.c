@@ -156,24 +156,42 @@ int geometry_read_mask(struct geometry *g, const char *path, double dx_mm, const
 	return status;
 }
 
+/* Surface 0 is the ventricle's outside and 3 its inside. */
+static bool within_surface(const double shape_mm[3], int surface, const double p[3])
+{
+	double r = shape_mm[0] - shape_mm[2] * surface / 3, h = shape_mm[1] - shape_mm[2] * surface / 3;
+	double across = p[0] * p[0] + p[1] * p[1], down = shape_mm[1] - p[2];
+
+	return across / (r * r) + down * down / (h * h) <= 1;
+}
+
 /* The wall is three nested shells of equal thickness; the scar is a ball through it, half way up on the +x side. */
-static float ventricle_label(const double shape_mm[3], const double p[3])
+static float ventricle_label(const double shape_mm[3], int surfaces_around, const double p[3])
 {
 	double radius = shape_mm[0], height = shape_mm[1], wall = shape_mm[2];
-	double across = p[0] * p[0] + p[1] * p[1], down = height - p[2];
-	int shells_inside = 0;
 
-	for (int k = 0; k < 4; k++) {
-		double r = radius - wall * k / 3, h = height - wall * k / 3;
-
-		shells_inside += across / (r * r) + down * down / (h * h) <= 1;
-	}
-	if (shells_inside == 0 || shells_inside == 4)
+	if (surfaces_around == 0 || surfaces_around == 4)
 		return 0;
 	double scar_x = p[0] - 0.85 * (radius - wall / 2), scar_z = p[2] - height / 2;
 	if (scar_x * scar_x + p[1] * p[1] + scar_z * scar_z < 0.16 * radius * radius)
 		return LABEL_SCAR;
-	return (float)(LABEL_EPI + 1 - shells_inside);
+	return (float)(LABEL_EPI + 1 - surfaces_around);
+}
+
+/* From both ends of a row to its middle, passing the surfaces one by one. */
+static void ventricle_row(float *labels, size_t half, const double shape_mm[3], double dx_mm, double y_mm, double z_mm)
+{
+	int surfaces = 0;
+
+	for (size_t x = 0; x <= half; x++) {
+		double x_mm = (double)(half - x) * dx_mm;
+		const double left[3] = { -x_mm, y_mm, z_mm }, right[3] = { x_mm, y_mm, z_mm };
+
+		while (surfaces < 4 && within_surface(shape_mm, surfaces, left))
+			surfaces++;
+		labels[x] = ventricle_label(shape_mm, surfaces, left);
+		labels[2 * half - x] = ventricle_label(shape_mm, surfaces, right);
+	}
 }
 
 int geometry_ventricle(struct geometry *g, const double shape_mm[3], double dx_mm, const bool *omit, struct error *e)
@@ -192,11 +210,7 @@ int geometry_ventricle(struct geometry *g, const double shape_mm[3], double dx_m
 	for (size_t row = 0; row < geometry_rows(g); row++) {
 		size_t y = row % n, z = row / n;
 
-		for (size_t x = 0; x < n; x++) {
-			double place[3] = { ((double)x - half) * dx_mm, ((double)y - half) * dx_mm, (double)z * dx_mm };
-
-			labels[x] = ventricle_label(shape_mm, place);
-		}
+		ventricle_row(labels, n / 2, shape_mm, dx_mm, ((double)y - half) * dx_mm, (double)z * dx_mm);
 		add_row(g, row, labels, omit, e);
 	}
 	free(labels);
@@ -209,10 +223,10 @@ void geometry_free(struct geometry *g)
 	free(g->row_runs);
 }
 
-int64_t geometry_node(const struct geometry *g, int x, int y, int z)
+const struct run *geometry_run(const struct geometry *g, int x, int y, int z)
 {
 	if ((size_t)y >= g->grid.size[1] || (size_t)z >= g->grid.size[2])
-		return -1;
+		return NULL;
 	size_t row = (size_t)y + g->grid.size[1] * (size_t)z, low = g->row_runs[row], high = g->row_runs[row + 1];
 
 	while (low < high) {
@@ -224,9 +238,16 @@ int64_t geometry_node(const struct geometry *g, int x, int y, int z)
 		else if (x >= r->x + r->count)
 			low = middle + 1;
 		else
-			return r->first + (x - r->x);
+			return r;
 	}
-	return -1;
+	return NULL;
+}
+
+int64_t geometry_node(const struct geometry *g, int x, int y, int z)
+{
+	const struct run *r = geometry_run(g, x, y, z);
+
+	return r ? r->first + (x - r->x) : -1;
 }
 
 void geometry_locate(const struct geometry *g, int64_t node, int at[3])

@@ -51,6 +51,9 @@ static inline double geometry_share(const struct geometry *g, int axis, int inde
 	return g->is_box && g->grid.size[axis] > 1 && (index == 0 || (size_t)index + 1 == g->grid.size[axis]) ? 0.5 : 1;
 }
 
+/* The run that holds these indices, or NULL where there is no tissue. */
+const struct run *geometry_run(const struct geometry *, int x, int y, int z);
+
 /* The number of the node at these indices, or -1 where there is no tissue. */
 int64_t geometry_node(const struct geometry *, int x, int y, int z);
 

@@ -148,7 +148,7 @@ static int from_field(struct tensor *tensors, const struct body *b, const struct
 struct tensor *tensors_make(const struct body *b, const struct domain *d, const char *fibres, uint64_t *fingerprint,
 			    struct error *e)
 {
-	struct tensor *tensors = NEW(struct tensor, d->total + 1);
+	struct tensor *tensors = alloc_aligned(d->total + 1, sizeof *tensors);
 	double degrees[2];
 	int angles = fibres ? parse_reals(fibres, ',', degrees, 2) : 0;
 

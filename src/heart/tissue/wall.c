@@ -23,27 +23,61 @@ struct wall {
 	struct way (*ways)[2];  /* for each node, to ENDO and EPI */
 };
 
-typedef void visitor(struct wall *, int64_t node, const int at[3], int sense);
+/* A node on a walk along a row. */
+struct walker {
+	int64_t node;
+	int at[3], sense;
+	const struct run *beside[3][2]; /* where the last neighbour on each side lay, as the next is likely to */
+};
 
-/* Visit every node, in file order when sense is 1 and backwards when it is -1. */
-static void sweep(struct wall *w, visitor *visit, int sense)
+typedef void visitor(struct wall *, struct walker *);
+
+/* The node one step, of 1 or -1, along an axis; or -1. */
+static inline int64_t node_beside(const struct geometry *g, struct walker *k, int axis, int step)
+{
+	const struct run **r = &k->beside[axis][step > 0];
+	int x = k->at[0] + (axis == 0) * step;
+
+	if (!*r || x < (*r)->x || x >= (*r)->x + (*r)->count)
+		*r = geometry_run(g, x, k->at[1] + (axis == 1) * step, k->at[2] + (axis == 2) * step);
+	return *r ? (*r)->first + (x - (*r)->x) : -1;
+}
+
+static void walk_row(struct wall *w, visitor *visit, int y, int z, int sense)
 {
 	const struct geometry *g = w->g;
-	size_t rows = geometry_rows(g), ny = g->grid.size[1];
+	size_t row = (size_t)y + g->grid.size[1] * (size_t)z, first = g->row_runs[row], end = g->row_runs[row + 1];
+	struct walker k = { .at = { 0, y, z }, .sense = sense };
 
-	for (size_t i = 0; i < rows; i++) {
-		size_t row = sense > 0 ? i : rows - 1 - i, first = g->row_runs[row], end = g->row_runs[row + 1];
+	for (size_t j = first; j < end; j++) {
+		const struct run *r = &g->runs[sense > 0 ? j : first + end - 1 - j];
 
-		for (size_t j = first; j < end; j++) {
-			const struct run *r = &g->runs[sense > 0 ? j : first + end - 1 - j];
+		for (int i = 0; i < r->count; i++) {
+			int along = sense > 0 ? i : r->count - 1 - i;
 
-			for (int k = 0; k < r->count; k++) {
-				int along = sense > 0 ? k : r->count - 1 - k;
-
-				visit(w, r->first + along, (int[]){ r->x + along, (int)(row % ny), (int)(row / ny) },
-				      sense);
-			}
+			k.node = r->first + along;
+			k.at[0] = r->x + along;
+			visit(w, &k);
 		}
+	}
+}
+
+/*
+ * Visit every node after its neighbours behind when sense is 1, and after those ahead when it is -1.  Rows with the
+ * same y + z are no neighbours, so threads share them.
+ */
+static void sweep(struct wall *w, visitor *visit, int sense)
+{
+	int last_y = (int)w->g->grid.size[1] - 1, last_z = (int)w->g->grid.size[2] - 1;
+
+#pragma omp parallel if (last_y && last_z)
+	for (int i = 0; i <= last_y + last_z; i++) {
+		int sum = sense > 0 ? i : last_y + last_z - i;
+		int low_z = sum > last_y ? sum - last_y : 0, high_z = sum < last_z ? sum : last_z;
+
+#pragma omp for schedule(dynamic)
+		for (int z = low_z; z <= high_z; z++)
+			walk_row(w, visit, sum - z, z, sense);
 	}
 }
 
@@ -52,13 +86,12 @@ static struct extent *column(const struct wall *w, const int at[3])
 	return &w->columns[(size_t)at[0] + w->g->grid.size[0] * (size_t)at[2]];
 }
 
-static void widen_column(struct wall *w, int64_t node, const int at[3], int sense)
+static void widen_column(struct wall *w, struct walker *k)
 {
-	struct extent *c = column(w, at);
+	struct extent *c = column(w, k->at);
 
-	(void)node, (void)sense;
-	c->low = c->end ? c->low : at[1];
-	c->end = at[1] + 1;
+	c->low = c->end ? c->low : k->at[1];
+	c->end = k->at[1] + 1;
 }
 
 /* An empty voxel is in a cavity when it has tissue on both sides, along x and along y. */
@@ -76,7 +109,7 @@ static bool in_cavity(const struct wall *w, const int at[3])
 	       at[1] < c->end;
 }
 
-static void offer(struct way *best, struct way way)
+static inline void offer(struct way *best, struct way way)
 {
 	way.length2 = way.mm[0] * way.mm[0] + way.mm[1] * way.mm[1] + way.mm[2] * way.mm[2];
 	if (way.length2 < best->length2)
@@ -85,36 +118,40 @@ static void offer(struct way *best, struct way way)
 
 /* Start from the faces that a node shows: sideways in a chamber, whose cut base is no surface; up and down in a sheet.
  */
-static void seed(struct wall *w, int64_t node, const int at[3], int sense)
+static void seed(struct wall *w, struct walker *k)
 {
-	(void)sense;
-	w->ways[node][ENDO] = w->ways[node][EPI] = (struct way){ .length2 = INFINITY };
+	struct way *ways = w->ways[k->node];
+
+	ways[ENDO] = ways[EPI] = (struct way){ .length2 = INFINITY };
 	for (int face = w->is_chamber ? 0 : 4; face < (w->is_chamber ? 4 : 6); face++) {
-		int axis = face / 2, step = face % 2 ? 1 : -1, beside[3] = { at[0], at[1], at[2] };
+		int axis = face / 2, step = face % 2 ? 1 : -1;
+
+		if (node_beside(w->g, k, axis, step) >= 0)
+			continue;
+		int beside[3] = { k->at[0], k->at[1], k->at[2] };
 		struct way way = { 0 };
 
 		beside[axis] += step;
-		if (geometry_node(w->g, beside[0], beside[1], beside[2]) >= 0)
-			continue;
 		way.mm[axis] = (float)(step * w->g->grid.spacing[axis] / 2);
-		offer(&w->ways[node][(w->is_chamber ? in_cavity(w, beside) : step < 0) ? ENDO : EPI], way);
+		offer(&ways[(w->is_chamber ? in_cavity(w, beside) : step < 0) ? ENDO : EPI], way);
 	}
 }
 
 /* Take over the ways of the neighbours already visited, where they are shorter (Danielsson 1980). */
-static void spread(struct wall *w, int64_t node, const int at[3], int sense)
+static void spread(struct wall *w, struct walker *k)
 {
+#pragma GCC unroll 3
 	for (int axis = 0; axis < 3; axis++) {
-		int from[3] = { at[0], at[1], at[2] };
+		int64_t neighbour = node_beside(w->g, k, axis, -k->sense);
 
-		from[axis] -= sense;
-		int64_t neighbour = geometry_node(w->g, from[0], from[1], from[2]);
-		for (int surface = ENDO; neighbour >= 0 && surface <= EPI; surface++) {
+#pragma GCC unroll 2
+		for (int surface = ENDO; surface <= EPI; surface++) {
+			if (neighbour < 0 || isinf(w->ways[neighbour][surface].length2))
+				continue;
 			struct way way = w->ways[neighbour][surface];
 
-			way.mm[axis] -= (float)(sense * w->g->grid.spacing[axis]);
-			if (isfinite(way.length2))
-				offer(&w->ways[node][surface], way);
+			way.mm[axis] -= (float)(k->sense * w->g->grid.spacing[axis]);
+			offer(&w->ways[k->node][surface], way);
 		}
 	}
 }
@@ -126,6 +163,7 @@ static bool has_cavity(const struct wall *w)
 	size_t ny = g->grid.size[1];
 	int64_t voxels = 0;
 
+#pragma omp parallel for reduction(+ : voxels) schedule(dynamic, 64)
 	for (size_t row = 0; row < geometry_rows(g); row++)
 		for (size_t i = g->row_runs[row]; i + 1 < g->row_runs[row + 1]; i++)
 			for (int x = g->runs[i].x + g->runs[i].count; x < g->runs[i + 1].x; x++)
@@ -141,7 +179,7 @@ struct wall *wall_find(const struct geometry *g)
 	if (g->is_box)
 		return w;
 	w->columns = alloc(g->grid.size[0] * g->grid.size[2], sizeof *w->columns);
-	w->ways = alloc((size_t)g->nodes, sizeof *w->ways);
+	w->ways = alloc_aligned((size_t)g->nodes, sizeof *w->ways);
 	sweep(w, widen_column, 1);
 	w->is_chamber = has_cavity(w);
 	sweep(w, seed, 1);
