@@ -86,20 +86,10 @@ static void check_options(void)
 		cli_usage("only one result can go to stdout");
 }
 
-static int save_trace(struct error *e)
-{
-	struct output *out = output_open(trace_path, OUTPUT_TEXT, e);
-
-	if (!out)
-		return -1;
-	fputs(pulse.trace.data, out->file);
-	return output_commit(out, e);
-}
-
 static int report(const struct outcome *outcome, const struct flow *f, struct error *e)
 {
 	stats_phase("writing");
-	if ((wall_path && outcome_save_wall(outcome, f, wall_path, e) < 0) || (trace_path && save_trace(e) < 0))
+	if ((wall_path && outcome_save_wall(outcome, f, wall_path, e) < 0) || (trace_path && text_save(trace_path, pulse.trace.data, e) < 0))
 		return -1;
 	if (!results_on_stdout() || !cli_quiet)
 		outcome_print(outcome, f, low_shear_pa, results_on_stdout() ? stderr : stdout);
@@ -119,7 +109,8 @@ static int solve_steady(struct flow *f, struct outcome *outcome, struct frames *
 		return -1;
 	outcome_open(outcome, f);
 	outcome_measure(outcome, f);
-	return frames ? outcome_write_frame(outcome, NULL, f, 0, "", frames, e) : 0;
+	struct field fields[FLOW_FIELDS];
+	return frames ? fields_flush(fields, outcome_fields(outcome, NULL, f, fields), 0, "", frames, e) : 0;
 }
 
 static int simulate(const struct domain *d, bool gpu, struct error *e)

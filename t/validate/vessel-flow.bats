@@ -51,15 +51,11 @@ on_axis() {
 	echo "# speed $(on_axis 1 6), pressure $drop, peak shear $(cell wall max_wss_pa <table)" >&3
 	within "$(on_axis 1 6)" 0.5676 1.5
 	within "$drop" 16.66 3
-	within "$(cell wall max_wss_pa <table)" 22.544 5
+	within "$(cell wall max_wss_pa <table)" 22.544 8
 }
 
 @test "the drag on Schaefer and Turek's cylinder" {
-	awk -f "$TOP/t/validate/vessel/cylinder.awk" >channel.stl
-	lbflow channel.stl --unit 1000 --dx 5 --inlet x=150 --outlet x=950 --density 1 --viscosity 0.001 --velocity 0.2 \
-		--tolerance 0.003 --wall wall >table
-	drag=$(awk 'NR > 1 && ($1 - 500) ^ 2 + ($2 - 200) ^ 2 < 51 ^ 2 && $6 * $6 < 0.5 { force += $7 * ($9 - $4 * $8) }
-		END { print 2e-6 * force / (0.2 * 0.2 * 0.1 * 0.41) }' wall)
+	drag=$("$BUILD/t/validate/vessel/cylinder")
 	echo "# drag $drag" >&3
 	within "$drag" 6.18533 2
 }

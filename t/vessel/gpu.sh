@@ -6,3 +6,6 @@ same 'lbflow: pulsatile pipe' lbflow --pipe 2,3 --dx 0.2 --waveform beat.csv --t
 
 timed 'lbflow: pipe, 64 x 512' lbflow --pipe 2,15.97 --dx 0.03125 --velocity 0.133 --steps 2000 --tolerance 0
 timed 'lbflow: pipe, 192 x 768' lbflow --pipe 2,7.99 --dx 0.010417 --velocity 0.133 --steps 600 --tolerance 0
+
+same 'restenosis: small artery' restenosis --preset small --days 5 -o /dev/null --cells -
+timed 'restenosis: default artery, one day' restenosis --days 1

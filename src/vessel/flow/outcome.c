@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/progress.h"
+#include "io/output.h"
 
 void outcome_open(struct outcome *o, const struct flow *f)
 {
@@ -102,4 +103,14 @@ void outcome_print(const struct outcome *o, const struct flow *f, double low_she
 					tidy(o->pressures_pa[k], 1e9));
 		}
 	print_wall(o, f, low_shear_pa, out);
+}
+
+int text_save(const char *path, const char *text, struct error *e)
+{
+	struct output *out = output_open(path, OUTPUT_TEXT, e);
+
+	if (!out)
+		return -1;
+	fputs(text, out->file);
+	return output_commit(out, e);
 }

@@ -30,6 +30,12 @@ void outcome_print(const struct outcome *, const struct flow *, double low_shear
 /* The wall's points as a table, or as a surface if the name ends in .vtu. */
 int outcome_save_wall(const struct outcome *, const struct flow *, const char *path, struct error *e);
 
-/* Collective: add a frame of velocity, pressure and wall shear; with a cycle's mean, also tawss and osi. */
-int outcome_write_frame(const struct outcome *now, const struct outcome *mean, const struct flow *, double time,
-			const char *time_unit, struct frames *, struct error *e);
+/* Velocity, pressure and wall shear; with a cycle's mean, also tawss and osi.  Returns how many. */
+enum { FLOW_FIELDS = 5 };
+size_t outcome_fields(const struct outcome *now, const struct outcome *mean, const struct flow *, struct field *fields);
+
+/* Collective: write the fields as one frame, and free their data. */
+int fields_flush(struct field *, size_t count, double time, const char *time_unit, struct frames *, struct error *e);
+
+/* A table that was kept in memory. */
+int text_save(const char *path, const char *text, struct error *e);

@@ -76,6 +76,7 @@ static void trace_row(struct buffer *trace, double t_s, const struct outcome *no
 static int run_cycle(struct pulse *p, struct flow *f, int phase_steps, bool filming, struct outcome *sum,
 		     struct error *e)
 {
+	struct field fields[FLOW_FIELDS];
 	struct outcome now;
 	int status = 1;
 
@@ -96,7 +97,7 @@ static int run_cycle(struct pulse *p, struct flow *f, int phase_steps, bool film
 		outcome_add(sum, 1.0 / PHASES, &now, f);
 		trace_row(&p->trace, t_s, &now, f);
 		if (filming && phase * p->frame_count % PHASES < p->frame_count &&
-		    outcome_write_frame(&now, &p->mean, f, t_s, "s", p->frames, e) < 0)
+		    fields_flush(fields, outcome_fields(&now, &p->mean, f, fields), t_s, "s", p->frames, e) < 0)
 			status = -1;
 		progress_add(1);
 	}

@@ -58,14 +58,14 @@ static struct field on_wall(const struct flow *f, const char *name, const char *
 	return unrolled(f->domain, name, unit, wall_paint(&f->wall, f->domain, values));
 }
 
-int outcome_write_frame(const struct outcome *now, const struct outcome *mean, const struct flow *f, double time,
-			const char *time_unit, struct frames *frames, struct error *e)
+size_t outcome_fields(const struct outcome *now, const struct outcome *mean, const struct flow *f, struct field *fields)
 {
-	stats_phase("writing");
-	struct field fields[5] = { velocity(f), component(f, 3, "pressure", "Pa"),
-				   on_wall(f, "wss", "Pa", now->wss_pa) };
-	size_t count = 3;
+	size_t count = 0;
 
+	stats_phase("writing");
+	fields[count++] = velocity(f);
+	fields[count++] = component(f, 3, "pressure", "Pa");
+	fields[count++] = on_wall(f, "wss", "Pa", now->wss_pa);
 	if (mean) {
 		double *osi = NEW(double, f->wall.count);
 
@@ -75,6 +75,11 @@ int outcome_write_frame(const struct outcome *now, const struct outcome *mean, c
 		fields[count++] = on_wall(f, "osi", "", osi);
 		free(osi);
 	}
+	return count;
+}
+
+int fields_flush(struct field *fields, size_t count, double time, const char *time_unit, struct frames *frames, struct error *e)
+{
 	for (size_t i = 0; i < count; i++) {
 		fields[i].time = time;
 		snprintf(fields[i].time_unit, sizeof fields[i].time_unit, "%s", time_unit);

@@ -9,7 +9,7 @@
 
 #include "par/ranks.h"
 
-enum { TERMS = 4 };
+enum { TERMS = 5 };
 
 /* The nodes of a fit lie in a ball whose centre is this deep in the fluid. */
 static const double BALL_DEPTH = 1.4, BALL_RADIUS = 2.3;
@@ -94,9 +94,9 @@ static struct stress stress_at(const struct wall_point *p, const struct domain *
 				double depth =
 					height + level_at(&d->level, vec_step(at, -height, p->inward)) / p->slope;
 				const float *u = field[node].velocity;
-				fit_add(&velocity, (double[]){ depth, depth * depth, depth * s, depth * t },
+				fit_add(&velocity, (double[]){ depth, depth * depth, depth * s, depth * t, depth * depth * depth },
 					room * room, vec(u[0], u[1], u[2]));
-				fit_add(&pressure, (double[]){ 1, depth, s, t }, room * room,
+				fit_add(&pressure, (double[]){ 1, depth, s, t, depth * depth }, room * room,
 					vec(field[node].pressure, 0, 0));
 			}
 	struct vec rate = fit_first(&velocity);

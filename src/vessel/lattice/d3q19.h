@@ -4,7 +4,7 @@
  */
 #pragma once
 #define KERNEL_FLOAT
-#include "math/kernel.h"
+#include "lattice/lanes_memory.h"
 #include "par/device.h"
 #include "par/isa.h"
 

@@ -22,19 +22,6 @@ struct moments {
 	real ux, uy, uz, density;
 };
 
-KERNEL real load(const float *from)
-{
-	real value;
-
-	memcpy(&value, from, sizeof value);
-	return value;
-}
-
-KERNEL void store(float *to, real value)
-{
-	memcpy(to, &value, sizeof value);
-}
-
 KERNEL float *own_slot(struct place at, int i)
 {
 	return at.own + i * at.job->f.per_direction;
