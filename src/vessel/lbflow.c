@@ -89,7 +89,8 @@ static void check_options(void)
 static int report(const struct outcome *outcome, const struct flow *f, struct error *e)
 {
 	stats_phase("writing");
-	if ((wall_path && outcome_save_wall(outcome, f, wall_path, e) < 0) || (trace_path && text_save(trace_path, pulse.trace.data, e) < 0))
+	if ((wall_path && outcome_save_wall(outcome, f, wall_path, e) < 0) ||
+	    (trace_path && text_save(trace_path, pulse.trace.data, e) < 0))
 		return -1;
 	if (!results_on_stdout() || !cli_quiet)
 		outcome_print(outcome, f, low_shear_pa, results_on_stdout() ? stderr : stdout);

@@ -20,16 +20,20 @@ static const struct opt options[] = {
 	OPT_SEED(&o.seed),
 	OPT_OUTPUT(&o.table),
 	OPT_TEXT(0, "slices", "FILE", &o.slices, "Write a table of each slice along the stent, for each day."),
-	OPT_TEXT(0, "fields", "FILE", &o.fields, "Write tissue, drug, flow and wall shear, as NRRD or .vti; .pvd for a series."),
+	OPT_TEXT(0, "fields", "FILE", &o.fields,
+		 "Write tissue, drug, flow and wall shear, as NRRD or .vti; .pvd for a series."),
 	OPT_TEXT(0, "cells", "FILE", &o.cells, "Write the cells as a .vtu; .pvd for a series."),
-	OPT_INTEGER(0, "frames", "DAYS", &o.every_days, 1, 3650, "Write those two this often, and not just at the end."),
+	OPT_INTEGER(0, "frames", "DAYS", &o.every_days, 1, 3650,
+		    "Write those two this often, and not just at the end."),
 	OPT_TEXT(0, "lumen", "FILE", &o.mask, "Write the last lumen as a NRRD mask, for lbflow."),
 	OPT_CHECKPOINT(&o.checkpoint),
 	OPT_THREADS(&threads),
 	OPT_DEVICE(&device_wish),
 	{ 0 }
 };
-static const struct cli cli = { .summary = "simulate the growth of an artery's wall into a stent", .operands = "", .options = options };
+static const struct cli cli = { .summary = "simulate the growth of an artery's wall into a stent",
+				.operands = "",
+				.options = options };
 
 static void check_options(void)
 {

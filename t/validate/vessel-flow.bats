@@ -57,7 +57,8 @@ on_axis() {
 @test "the drag on Schaefer and Turek's cylinder" {
 	drag=$("$BUILD/t/validate/vessel/cylinder")
 	echo "# drag $drag" >&3
-	within "$drag" 6.18533 2
+	within "${drag% *}" 6.18533 2
+	within "${drag#* }" 6.18533 5
 }
 
 @test "a real aorta has its known sections, and conserves mass" {

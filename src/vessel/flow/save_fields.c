@@ -78,7 +78,8 @@ size_t outcome_fields(const struct outcome *now, const struct outcome *mean, con
 	return count;
 }
 
-int fields_flush(struct field *fields, size_t count, double time, const char *time_unit, struct frames *frames, struct error *e)
+int fields_flush(struct field *fields, size_t count, double time, const char *time_unit, struct frames *frames,
+		 struct error *e)
 {
 	for (size_t i = 0; i < count; i++) {
 		fields[i].time = time;

@@ -1,7 +1,7 @@
 /*
  * Near a wall point, the velocity is fitted by least squares to d (a + b d + c s + e t), where d is the distance from
- * the curved wall and s and t run along it.  The shear rate is a.  Nothing is interpolated between nodes, so a
- * parabola comes out exactly however the lattice lies.
+ * the curved wall and s and t run along it.  The shear rate is a.  The pressure is fitted likewise, with a constant
+ * term. Nothing is interpolated between nodes, so a parabola comes out exactly however the lattice lies.
  */
 #include "flow/shear.h"
 
@@ -94,7 +94,7 @@ static struct stress stress_at(const struct wall_point *p, const struct domain *
 				double depth =
 					height + level_at(&d->level, vec_step(at, -height, p->inward)) / p->slope;
 				const float *u = field[node].velocity;
-				fit_add(&velocity, (double[]){ depth, depth * depth, depth * s, depth * t, depth * depth * depth },
+				fit_add(&velocity, (double[]){ depth, depth * depth, depth * s, depth * t, 0 },
 					room * room, vec(u[0], u[1], u[2]));
 				fit_add(&pressure, (double[]){ 1, depth, s, t, depth * depth }, room * room,
 					vec(field[node].pressure, 0, 0));

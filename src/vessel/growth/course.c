@@ -103,8 +103,9 @@ static int grow(struct course *c, struct error *e)
 static void note_balance(const char *what, const struct slabs *s)
 {
 	if (cli_stats && rank_count() > 1 && s->work > 0)
-		cli_note("the %s's cut moved %d times; with a static cut, the busiest rank would have had %.1f%% more work", what,
-			 s->moves, 100 * (s->work_if_static / s->work - 1));
+		cli_note(
+			"the %s's cut moved %d times; with a static cut, the busiest rank would have had %.1f%% more work",
+			what, s->moves, 100 * (s->work_if_static / s->work - 1));
 }
 
 int course_run(const struct course_options *o, struct error *e)

@@ -48,7 +48,8 @@ static void injure(struct cells *c, const struct artery *a, size_t cell, struct 
 
 	if (c->types[cell] == CELL_OUTER_LAMINA)
 		c->flags[cell] |= CELL_FIXED;
-	if (c->flags[cell] & CELL_FIXED || fabs(artery_straighten(a, ball_centre(before)).x) > a->stent_length / 2 + ACTIVE_MM)
+	if (c->flags[cell] & CELL_FIXED ||
+	    fabs(artery_straighten(a, ball_centre(before)).x) > a->stent_length / 2 + ACTIVE_MM)
 		return;
 	if (c->types[cell] == CELL_INNER_LAMINA) {
 		struct random chance = chance_for(seed, cell, 0, FOR_DEPLOYMENT);

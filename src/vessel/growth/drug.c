@@ -37,9 +37,11 @@ static void find_free(struct drug *d, const struct lumen *l, uint8_t *is_free)
 	for (size_t ring = 1; ring < d->rings - 1; ring++)
 		for (size_t sector = 0; sector < d->sectors; sector++) {
 			const double angle = 2 * M_PI * (sector + 0.5) / d->sectors;
-			const struct vec centre = vec((ring + 0.5) * d->ring_mm - d->half_length_mm, 0, 0), out = vec(0, cos(angle), sin(angle));
+			const struct vec centre = vec((ring + 0.5) * d->ring_mm - d->half_length_mm, 0, 0),
+					 out = vec(0, cos(angle), sin(angle));
 
-			for (size_t shell = 1, i = (ring * d->sectors + sector) * d->shells + 1; shell < d->shells - 1; shell++, i++) {
+			for (size_t shell = 1, i = (ring * d->sectors + sector) * d->shells + 1; shell < d->shells - 1;
+			     shell++, i++) {
 				const struct vec s = vec_step(centre, (shell + 0.5) * d->shell_mm, out);
 				const int64_t voxel = voxel_of(&l->grid, artery_bend(d->artery, s));
 
@@ -59,7 +61,8 @@ static float relax_line(struct drug *d, const uint8_t *is_free, size_t ring, siz
 	const size_t plane = d->sectors * d->shells, first = ring * plane + sector * d->shells;
 	const float *left = d->values + ring * plane + (sector + d->sectors - 1) % d->sectors * d->shells;
 	const float *right = d->values + ring * plane + (sector + 1) % d->sectors * d->shells;
-	const float axial = pow(d->shell_mm / d->ring_mm, 2), turning = pow(d->sectors / (2 * M_PI), 2), radial = RADIAL_SHARE;
+	const float axial = pow(d->shell_mm / d->ring_mm, 2), turning = pow(d->sectors / (2 * M_PI), 2),
+		    radial = RADIAL_SHARE;
 	float *c = d->values + first, most = 0;
 
 	for (size_t k = 1; k < d->shells - 1; k++) {

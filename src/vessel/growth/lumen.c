@@ -127,8 +127,8 @@ static struct cut cut_at(const struct artery *a, int side, struct condition cond
 {
 	const double along = side * reach_mm(a->model), angle = along * a->curvature;
 
-	return (struct cut){ artery_bend(a, vec(along, 0, 0)), vec(cos(angle), -sin(angle), 0), 1.2 * a->model->radius, side < 0,
-			     condition };
+	return (struct cut){ artery_bend(a, vec(along, 0, 0)), vec(cos(angle), -sin(angle), 0), 1.2 * a->model->radius,
+			     side < 0, condition };
 }
 
 int lumen_trace(struct lumen *l, const struct cells *c, bool is_first, struct error *e)
@@ -144,11 +144,16 @@ int lumen_trace(struct lumen *l, const struct cells *c, bool is_first, struct er
 		return error_set(e, "the artery has closed");
 #pragma omp parallel for
 	for (size_t voxel = 0; voxel < grid_nodes(&l->grid); voxel++) {
-		bool open = l->domain.kinds[voxel] == NODE_FLUID || (l->slices[voxel] < 0 && l->domain.level.values[voxel] > 0);
+		bool open = l->domain.kinds[voxel] == NODE_FLUID ||
+			    (l->slices[voxel] < 0 && l->domain.level.values[voxel] > 0);
 
 		if (is_first)
-			l->first[voxel] = open ? TISSUE_LUMEN : l->hull[voxel] == TISSUE_STENT ? TISSUE_STENT : TISSUE_WALL;
-		l->tissue[voxel] = open ? TISSUE_LUMEN : l->first[voxel] == TISSUE_LUMEN ? TISSUE_NEOINTIMA : l->first[voxel];
+			l->first[voxel] = open                             ? TISSUE_LUMEN
+					  : l->hull[voxel] == TISSUE_STENT ? TISSUE_STENT
+									   : TISSUE_WALL;
+		l->tissue[voxel] = open                              ? TISSUE_LUMEN
+				   : l->first[voxel] == TISSUE_LUMEN ? TISSUE_NEOINTIMA
+								     : l->first[voxel];
 	}
 	return 0;
 }

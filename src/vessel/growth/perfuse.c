@@ -34,7 +34,8 @@ static void map_shear(struct lumen *l, const struct flow *f)
 	stats_phase("wall shear");
 	wall_stress(&f->wall, 1, f->domain, f->field, f->fluid.viscosity_pa_s, stresses);
 	for (size_t i = 0; i < f->wall.count; i++) {
-		const int64_t voxel = voxel_of(&l->shear.grid, level_to_space(&f->domain->level, f->wall.items[i].place));
+		const int64_t voxel =
+			voxel_of(&l->shear.grid, level_to_space(&f->domain->level, f->wall.items[i].place));
 
 		areas[voxel] += f->wall.items[i].area;
 		shear[voxel] += f->wall.items[i].area * vec_length(stresses[i].shear);
@@ -51,7 +52,8 @@ int lumen_solve(struct lumen *l, struct flow *f, bool is_first, bool gpu, struct
 {
 	const struct model *m = l->artery->model;
 
-	if (flow_open(f, &l->domain, (struct fluid){ m->density_kg_m3, m->viscosity_pa_s }, l->field, &l->slabs, gpu, e) < 0)
+	if (flow_open(f, &l->domain, (struct fluid){ m->density_kg_m3, m->viscosity_pa_s }, l->field, &l->slabs, gpu,
+		      e) < 0)
 		return -1;
 	if (is_first)
 		flow_guess(f);

@@ -13,7 +13,8 @@ void report_day(struct course *c)
 {
 	const int count = c->lumen.slice_count, day = c->hour / 24;
 	const size_t printed = c->table.size;
-	double *lumen = NEW(double, 2 * count), *neointima = lumen + count, mean_lumen = 0, mean_neointima = 0, least = INFINITY;
+	double *lumen = NEW(double, 2 * count), *neointima = lumen + count, mean_lumen = 0, mean_neointima = 0,
+	       least = INFINITY;
 
 	if (day == 0) {
 		buffer_puts(&c->table, "day\tlumen_mm2\tmin_lumen_mm2\tneointima_mm2\tneointima_percent\tcells\n");
@@ -24,8 +25,9 @@ void report_day(struct course *c)
 		mean_lumen += lumen[i] / count;
 		mean_neointima += neointima[i] / count;
 		least = fmin(least, lumen[i]);
-		buffer_printf(&c->slices, "%d\t%.4f\t%.4f\t%.4f\t%.2f\n", day, (i + 0.5 - count / 2.0) * c->lumen.slice_mm, lumen[i],
-			      neointima[i], 100 * neointima[i] / (lumen[i] + neointima[i]));
+		buffer_printf(&c->slices, "%d\t%.4f\t%.4f\t%.4f\t%.2f\n", day,
+			      (i + 0.5 - count / 2.0) * c->lumen.slice_mm, lumen[i], neointima[i],
+			      100 * neointima[i] / (lumen[i] + neointima[i]));
 	}
 	buffer_printf(&c->table, "%d\t%.4f\t%.4f\t%.4f\t%.2f\t%zu\n", day, mean_lumen, least, mean_neointima,
 		      100 * mean_neointima / (mean_lumen + mean_neointima), c->cells.count);
@@ -42,10 +44,13 @@ static int save_cloud(const struct cells *c, const char *path, struct error *e)
 	const size_t count = c->count;
 	float *xyz = NEW(float, 5 * count), *radii = xyz + 3 * count, *strains = radii + count;
 	uint8_t *born = NEW(uint8_t, 3 * count), *covered = born + count, *cycling = covered + count;
-	const struct vtk_array arrays[] = { { "type", FIELD_U8, 1, c->types }, { "radius", FIELD_F32, 1, radii },
+	const struct vtk_array arrays[] = { { "type", FIELD_U8, 1, c->types },   { "radius", FIELD_F32, 1, radii },
 					    { "strain", FIELD_F32, 1, strains }, { "new", FIELD_U8, 1, born },
 					    { "covered", FIELD_U8, 1, covered }, { "cycling", FIELD_U8, 1, cycling } };
-	const struct vtk_mesh mesh = { .points = count, .xyz_type = FIELD_F32, .xyz = xyz, .point_arrays = arrays,
+	const struct vtk_mesh mesh = { .points = count,
+				       .xyz_type = FIELD_F32,
+				       .xyz = xyz,
+				       .point_arrays = arrays,
 				       .point_array_count = COUNT_OF(arrays) };
 
 	for (size_t i = 0; i < count; i++) {
@@ -96,7 +101,8 @@ static struct field drug_field(const struct course *c)
 	float *values = NEW(float, grid_nodes(&frame->grid));
 
 	for (size_t voxel = 0; voxel < grid_nodes(&frame->grid); voxel++)
-		values[voxel] = drug_dose(c->artery.model, c->hour) * drug_at(&c->drug, level_to_space(frame, level_point(frame, voxel)));
+		values[voxel] = drug_dose(c->artery.model, c->hour) *
+				drug_at(&c->drug, level_to_space(frame, level_point(frame, voxel)));
 	return field_make(&frame->grid, "drug", "", values);
 }
 

@@ -28,7 +28,8 @@ static void heal(struct cells *c, const struct surroundings *s)
 	size_t exposed = 0;
 
 	for (size_t cell = 0; cell < c->count; cell++) {
-		if ((c->flags[cell] & (CELL_ACTIVE | CELL_EXPOSED)) != (CELL_ACTIVE | CELL_EXPOSED) || shear_on(c, s, cell) < 0)
+		if ((c->flags[cell] & (CELL_ACTIVE | CELL_EXPOSED)) != (CELL_ACTIVE | CELL_EXPOSED) ||
+		    shear_on(c, s, cell) < 0)
 			continue;
 		exposed++;
 		if (!(c->flags[cell] & CELL_COVERED))
@@ -87,7 +88,8 @@ static void make_matrix(struct cells *c, const struct artery *a, uint32_t cell, 
 	const struct vec centre = ball_centre(c->balls[cell]);
 	const struct vec outward = vec_sub(centre, artery_bend(a, vec(artery_straighten(a, centre).x, 0, 0)));
 	const struct vec towards = random_direction(chance);
-	const double radius = a->model->cell_radius, offset = copysign(MATRIX_OFFSET * radius, vec_dot(towards, outward));
+	const double radius = a->model->cell_radius,
+		     offset = copysign(MATRIX_OFFSET * radius, vec_dot(towards, outward));
 
 	place_newborn(c, add_cell(c, CELL_MATRIX, 0), vec_step(centre, offset, towards), radius);
 }

@@ -15,7 +15,8 @@ static double align(struct surface *s, double *length)
 	int axis = 0;
 	/* A stent may be shorter than it is wide, so its axis is the one whose other two sides are most alike. */
 	for (int a = 1; a < 3; a++)
-		if (fabs(size.at[(a + 1) % 3] - size.at[(a + 2) % 3]) < fabs(size.at[(axis + 1) % 3] - size.at[(axis + 2) % 3]))
+		if (fabs(size.at[(a + 1) % 3] - size.at[(a + 2) % 3]) <
+		    fabs(size.at[(axis + 1) % 3] - size.at[(axis + 2) % 3]))
 			axis = a;
 	for (struct vec *p = s->points.items; p < s->points.items + s->points.count; p++) {
 		struct vec at = vec_sub(*p, centre);
@@ -41,8 +42,10 @@ static int read_stent(struct artery *a, const char *path, struct error *e)
 	a->stent_lift = m->radius + m->depth - radius;
 	surface_box(&s, box);
 	if (radius < m->radius / 4 || radius > 2 * m->radius)
-		error_set(e, "%s: a stent of radius %g mm does not suit an artery of radius %g mm", path, radius, m->radius);
-	else if (level_grid(&grid, box, box[0], m->cell_radius, e) == 0 && (status = level_open(&a->stent_mesh, &grid, 5, e)) == 0)
+		error_set(e, "%s: a stent of radius %g mm does not suit an artery of radius %g mm", path, radius,
+			  m->radius);
+	else if (level_grid(&grid, box, box[0], m->cell_radius, e) == 0 &&
+		 (status = level_open(&a->stent_mesh, &grid, 5, e)) == 0)
 		surface_to_level(&s, &a->stent_mesh);
 	surface_free(&s);
 	return status;
@@ -80,18 +83,26 @@ struct vec artery_straighten(const struct artery *a, struct vec p)
 	return vec(atan(p.x / up) / a->curvature, sqrt(p.x * p.x + up * up) - 1 / a->curvature, p.z);
 }
 
+static double from_whole(double x)
+{
+	return fabs(x - rint(x));
+}
+
 /* To a rounded rectangle, swept along the nearest of the helices of both hands. */
 static double helix_distance(const struct artery *a, struct vec s, double above_middle)
 {
 	const struct model *m = a->model;
-	const double radius = off_axis(s), angle = atan2(s.z, s.y), twist = 2 * M_PI / m->pitch, gap = 2 * M_PI / m->wires;
+	const double radius = off_axis(s), angle = atan2(s.z, s.y), twist = 2 * M_PI / m->pitch,
+		     gap = 2 * M_PI / m->wires;
 	const double corner = m->strut_rounding * fmin(m->strut_width, m->strut_thickness) / 2;
-	double turn = fmin(fabs(remainder(angle - twist * s.x, gap)), fabs(remainder(angle + twist * s.x, gap)));
-	struct vec beyond = vec(turn * radius / sqrt(1 + twist * radius * twist * radius) - m->strut_width / 2 + corner,
-				fabs(above_middle) - m->strut_thickness / 2 + corner, fabs(s.x) - a->stent_length / 2 + corner);
+	double turn = gap * fmin(from_whole((angle - twist * s.x) / gap), from_whole((angle + twist * s.x) / gap));
+	struct vec beyond =
+		vec(turn * radius / sqrt(1 + twist * radius * twist * radius) - m->strut_width / 2 + corner,
+		    fabs(above_middle) - m->strut_thickness / 2 + corner, fabs(s.x) - a->stent_length / 2 + corner);
 	double deepest = fmax(beyond.x, fmax(beyond.y, beyond.z));
 
-	return (deepest < 0 ? deepest : vec_length(vec(fmax(beyond.x, 0), fmax(beyond.y, 0), fmax(beyond.z, 0)))) - corner;
+	return (deepest < 0 ? deepest : vec_length(vec(fmax(beyond.x, 0), fmax(beyond.y, 0), fmax(beyond.z, 0)))) -
+	       corner;
 }
 
 double artery_stent_distance(const struct artery *a, struct vec s)
@@ -102,7 +113,9 @@ double artery_stent_distance(const struct artery *a, struct vec s)
 	if (outside > far || fabs(s.x) > a->stent_length / 2 + far || radius <= fmax(0, a->stent_lift))
 		return far;
 	if (!a->stent_mesh.values)
-		return outside < -m->strut_thickness - far ? far : helix_distance(a, s, outside + m->strut_thickness / 2);
+		return outside < -m->strut_thickness - far ? far
+							   : helix_distance(a, s, outside + m->strut_thickness / 2);
 	const double shrink = 1 - a->stent_lift / radius;
-	return -m->cell_radius * level_at(&a->stent_mesh, level_from_space(&a->stent_mesh, vec(s.x, s.y * shrink, s.z * shrink)));
+	return -m->cell_radius *
+	       level_at(&a->stent_mesh, level_from_space(&a->stent_mesh, vec(s.x, s.y * shrink, s.z * shrink)));
 }

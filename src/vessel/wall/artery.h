@@ -12,7 +12,7 @@
 
 struct artery {
 	const struct model *model;
-	double curvature;        /* in 1/mm */
+	double curvature; /* in 1/mm */
 	double stent_length;
 	struct level stent_mesh; /* of a stent from a file, as drawn; else without values */
 	double stent_lift;       /* from its radius as drawn to that deployed */

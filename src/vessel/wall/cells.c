@@ -71,7 +71,8 @@ static uint32_t cell_at(const struct packing *p, int64_t ring, int64_t layer, in
 }
 
 /* Odd rings are turned by half a cell; odd layers sit in the hollows of even ones. */
-static void place_cell(struct cells *c, const struct artery *a, const struct packing *p, int64_t ring, int64_t layer, int64_t step)
+static void place_cell(struct cells *c, const struct artery *a, const struct packing *p, int64_t ring, int64_t layer,
+		       int64_t step)
 {
 	const struct model *m = a->model;
 	const double x = m->length * ((ring + layer % 2 / 3.0) / (p->rings - 1) - 0.5);
@@ -104,7 +105,8 @@ int cells_build(struct cells *c, const struct artery *a, struct error *e)
 {
 	const struct model *m = a->model;
 	const double spacing = 2 * m->cell_radius;
-	const struct packing p = { lround(m->length / (spacing * sqrt(0.75))), ceil(m->thickness / (spacing * sqrt(2.0 / 3))),
+	const struct packing p = { lround(m->length / (spacing * sqrt(0.75))),
+				   ceil(m->thickness / (spacing * sqrt(2.0 / 3))),
 				   floor(2 * M_PI * (m->radius + m->thickness / 2 - m->cell_radius / 2) / spacing) };
 	const double count = (double)p.rings * p.layers * p.around;
 
@@ -118,6 +120,7 @@ int cells_build(struct cells *c, const struct artery *a, struct error *e)
 		for (int64_t ring = 0; ring < p.rings; ring++)
 			for (int64_t layer = 0; layer < p.layers; layer++)
 				for (int64_t step = 0; step < p.around; step++)
-					bonding ? bond_cell(c, &p, ring, layer, step) : place_cell(c, a, &p, ring, layer, step);
+					bonding ? bond_cell(c, &p, ring, layer, step)
+						: place_cell(c, a, &p, ring, layer, step);
 	return 0;
 }

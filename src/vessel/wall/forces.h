@@ -31,12 +31,14 @@ KERNEL real repulsion(real overlap, real radius_sum, real radius_product, float 
 	return secant * depth;
 }
 
-KERNEL void add_neighbour(struct burden *sum, const struct relaxation *job, struct balls me, struct balls other, real per_rest)
+KERNEL void add_neighbour(struct burden *sum, const struct relaxation *job, struct balls me, struct balls other,
+			  real per_rest)
 {
 	real dx = me.x - other.x, dy = me.y - other.y, dz = me.z - other.z, reach = me.r + other.r;
 	real distance = kernel_sqrt(MAD(dx, dx, MAD(dy, dy, dz * dz)));
 	real overlap = SELECT(distance > 0, reach - distance, SPLAT(0.0f));
-	real bond = job->bond_mpa * reach * reach, stretch = at_least(MAD(distance, per_rest, SPLAT(-1.0f)), SPLAT(0.0f));
+	real bond = job->bond_mpa * reach * reach,
+	     stretch = at_least(MAD(distance, per_rest, SPLAT(-1.0f)), SPLAT(0.0f));
 	real push = repulsion(overlap, reach, me.r * other.r, job->contact_mpa, &sum->stiffness) - bond * stretch;
 
 	push = push / at_least(distance, SPLAT(1e-6f));
@@ -47,7 +49,8 @@ KERNEL void add_neighbour(struct burden *sum, const struct relaxation *job, stru
 }
 
 /* The stent presses like several cells at once, and ever harder on one that is inside it. */
-KERNEL void add_stent(struct burden *sum, const struct relaxation *job, struct balls me, const struct movers *m, int lane)
+KERNEL void add_stent(struct burden *sum, const struct relaxation *job, struct balls me, const struct movers *m,
+		      int lane)
 {
 	real nx = load(&m->stent[0][lane]), ny = load(&m->stent[1][lane]), nz = load(&m->stent[2][lane]);
 	real overlap = me.r - MAD(nx, me.x, MAD(ny, me.y, MAD(nz, me.z, load(&m->stent[3][lane]))));
@@ -65,15 +68,18 @@ KERNEL struct balls relax_lanes(const struct relaxation *job, struct movers *m, 
 	struct burden f = { SPLAT(0.0f), SPLAT(0.0f), SPLAT(0.0f), SPLAT(job->least_stiffness) };
 
 	for (int k = 0; k < m->width; k++)
-		add_neighbour(&f, job, me, gather_balls(job->from, &m->neighbours[k].index[lane]), load(&m->neighbours[k].per_rest[lane]));
+		add_neighbour(&f, job, me, gather_balls(job->from, &m->neighbours[k].index[lane]),
+			      load(&m->neighbours[k].per_rest[lane]));
 	add_stent(&f, job, me, m, lane);
 
 	real vx = load(&m->velocity[0][lane]), vy = load(&m->velocity[1][lane]), vz = load(&m->velocity[2][lane]);
-	real keep = SELECT(MAD(vx, f.x, MAD(vy, f.y, vz * f.z)) > 0, SPLAT(0.85f), SPLAT(0.0f)), give = 1.2f / f.stiffness;
+	real keep = SELECT(MAD(vx, f.x, MAD(vy, f.y, vz * f.z)) > 0, SPLAT(0.85f), SPLAT(0.0f)),
+	     give = 1.2f / f.stiffness;
 	vx = MAD(keep, vx, give * f.x);
 	vy = MAD(keep, vy, give * f.y);
 	vz = MAD(keep, vz, give * f.z);
-	real brake = job->longest_step / at_least(kernel_sqrt(MAD(vx, vx, MAD(vy, vy, vz * vz))), SPLAT(job->longest_step));
+	real brake =
+		job->longest_step / at_least(kernel_sqrt(MAD(vx, vx, MAD(vy, vy, vz * vz))), SPLAT(job->longest_step));
 	store(&m->velocity[0][lane], vx * brake);
 	store(&m->velocity[1][lane], vy * brake);
 	store(&m->velocity[2][lane], vz * brake);

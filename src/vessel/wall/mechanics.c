@@ -67,8 +67,10 @@ static void plan_halo(struct halo *h, const struct mechanics *m)
 			continue;
 		const size_t mine = r < me ? first[me] : first[r] - 1, theirs = r < me ? mine - 1 : mine + 1;
 		halo_add_peer(h, r);
-		halo_add_send(h, patch_layer(&m->patch, mine), patch_layer(&m->patch, mine + 1) - patch_layer(&m->patch, mine));
-		halo_add_receive(h, patch_layer(&m->patch, theirs), patch_layer(&m->patch, theirs + 1) - patch_layer(&m->patch, theirs));
+		halo_add_send(h, patch_layer(&m->patch, mine),
+			      patch_layer(&m->patch, mine + 1) - patch_layer(&m->patch, mine));
+		halo_add_receive(h, patch_layer(&m->patch, theirs),
+				 patch_layer(&m->patch, theirs + 1) - patch_layer(&m->patch, theirs));
 	}
 }
 
@@ -87,8 +89,10 @@ static int relax(struct mechanics *m, size_t batch_count, struct error *e)
 	const int sweeps = 2 * (((int)model->sweeps + 1) / 2);
 	struct ball *host[2] = { m->patch.balls.items, memcpy(m->spare.items, m->patch.balls.items, bytes) };
 	struct ball *balls[2] = { mirror_of(&m->mirror, host[0], bytes), mirror_of(&m->mirror, host[1], bytes) };
-	struct relaxation job = { .batches = mirror_of(&m->mirror, m->batches, batch_bytes), .batch_count = batch_count,
-				  .contact_mpa = model->contact_mpa, .bond_mpa = model->bond_mpa,
+	struct relaxation job = { .batches = mirror_of(&m->mirror, m->batches, batch_bytes),
+				  .batch_count = batch_count,
+				  .contact_mpa = model->contact_mpa,
+				  .bond_mpa = model->bond_mpa,
 				  .least_stiffness = 10 * model->contact_mpa * model->cell_radius,
 				  .longest_step = LONGEST_STEP * model->cell_radius };
 	struct halo halo = { 0 };
@@ -134,14 +138,16 @@ static size_t survey_movers(struct mechanics *m, const struct cells *c, size_t f
 	const struct survey s = { m->artery, c, &m->patch, m->findings.items, m->woken.items };
 #pragma omp parallel for schedule(dynamic, 64)
 	for (size_t b = 0; b < batch_count; b++)
-		survey_batch(&s, first + b * MOVERS, count - b * MOVERS < MOVERS ? count - b * MOVERS : MOVERS, &m->batches[b]);
+		survey_batch(&s, first + b * MOVERS, count - b * MOVERS < MOVERS ? count - b * MOVERS : MOVERS,
+			     &m->batches[b]);
 	return batch_count;
 }
 
 static void find_restless(struct mechanics *m, const struct cells *c, size_t first, size_t count)
 {
 	const struct patch *p = &m->patch;
-	const float most_force = m->artery->model->force_tolerance, most_move = RESTLESS_MOVE * m->artery->model->cell_radius;
+	const float most_force = m->artery->model->force_tolerance,
+		    most_move = RESTLESS_MOVE * m->artery->model->cell_radius;
 
 #pragma omp parallel for
 	for (size_t i = 0; i < count; i++) {

@@ -1,4 +1,4 @@
-/* The values are ISR3D's (Zun 2019; Ye 2022), but for contact_range, contact_limit and healing: see restenosis(1). */
+/* The values are ISR3D's (Zun 2019; Ye 2022), but for the calibrated ones that restenosis(1) names. */
 #include "wall/model.h"
 
 #define P(member, ...) PARAM(struct model, member, __VA_ARGS__)
@@ -22,17 +22,18 @@ const struct param MODEL_PARAMS[] = {
 	P(lamina_strain, "lamina_strain", "", 0.8, 0.01, 1, "strain at which a lamina's bond breaks"),
 	P(force_tolerance, "force_tolerance", "N", 1e-5, 1e-8, 1e-3, "a cell under less force than this may rest"),
 	P(sweeps, "sweeps", "", 16, 2, 200, "steps of relaxation in an hour"),
-	P(fenestration, "fenestration", "", 0.06, 0, 1, "share of the inner lamina that turns into muscle"),
+	P(fenestration, "fenestration", "", 0.1, 0, 1, "share of the inner lamina that turns into muscle"),
 	P(denudation, "denudation", "mm", 0.03, 0, 10, "a cell that deployment moves further loses its endothelium"),
-	P(contact_range, "contact_range", "", 1.25, 1, 1.6, "cells within this many times the sum of their radii touch"),
-	P(contact_limit, "contact_limit", "", 10.5, 0, 100, "a cell that touches more does not grow"),
+	P(contact_range, "contact_range", "", 1.1, 1, 1.6, "cells within this many times the sum of their radii touch"),
+	P(contact_limit, "contact_limit", "", 12.5, 0, 100, "a cell that touches more does not grow"),
 	P(g1_h, "g1", "h", 16, 1, 1000, "mean length of the growth phase"),
 	P(g1_sd_h, "g1_sd", "h", 2, 0, 100, "its standard deviation"),
 	P(mitosis_h, "mitosis", "h", 16, 0, 1000, "from the end of growth to division"),
-	P(early_cover, "early_cover", "", 0.59, 0, 1, "share of the surface that has endothelium on day 3"),
-	P(healing_days, "healing", "day", 30, 3.5, 1e4, "when all of it has"),
-	P(arrest_shear_pa, "arrest_shear", "Pa", 0.386, 0, 1e4, "wall shear at which nitric oxide stops a covered cell"),
-	P(matrix_strain, "matrix_strain", "", 0.1, 0, 10, "a cell that was stretched more makes matrix"),
+	P(early_cover, "early_cover", "", 0.3, 0, 1, "share of the surface that has endothelium on day 3"),
+	P(healing_days, "healing", "day", 32, 3.5, 1e4, "when all of it has"),
+	P(arrest_shear_pa, "arrest_shear", "Pa", 0.386, 0, 1e4,
+	  "wall shear at which nitric oxide stops a covered cell"),
+	P(matrix_strain, "matrix_strain", "", 0.15, 0, 10, "a cell that was stretched more makes matrix"),
 	P(matrix_rate_per_h, "matrix_rate", "1/h", 0.1, 0, 1, "chance that it adds a cell's worth"),
 	P(drug, "drug", "", 0, 0, 1e6, "concentration at the struts, over that which stops growth"),
 	P(elution_days, "elution", "day", 30, 0.01, 1e6, "time in which that falls by a factor e"),
@@ -67,7 +68,8 @@ int model_make(struct model *m, int preset, const text_list *sets, const text_li
 		make_small(m);
 	if (params_apply(MODEL_PARAMS, m, sets, scales, e) < 0)
 		return -1;
-	if (m->wires != floor(m->wires) || m->sweeps != floor(m->sweeps) || m->flow_interval_h != floor(m->flow_interval_h))
+	if (m->wires != floor(m->wires) || m->sweeps != floor(m->sweeps) ||
+	    m->flow_interval_h != floor(m->flow_interval_h))
 		return error_set(e, "wires, sweeps and flow_interval are whole numbers");
 	if (m->depth > m->radius / 2 || m->strut_thickness > m->radius / 2)
 		return error_set(e, "depth and strut_thickness may be half the radius at most");
@@ -76,6 +78,7 @@ int model_make(struct model *m, int preset, const text_list *sets, const text_li
 	if (m->dx < 1.9 * m->cell_radius || m->dx > m->radius / 4)
 		return error_set(e, "dx must lie between 1.9 times cell_radius and a quarter of the radius");
 	if (m->bend_degrees * M_PI / 180 * 2 * (m->radius + m->thickness + m->depth) > m->length)
-		return error_set(e, "a bend of %g degrees is too tight for a length of %g mm", m->bend_degrees, m->length);
+		return error_set(e, "a bend of %g degrees is too tight for a length of %g mm", m->bend_degrees,
+				 m->length);
 	return 0;
 }

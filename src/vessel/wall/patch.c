@@ -61,7 +61,8 @@ static void find_warm_bins(struct patch *p, const struct cells *c)
 
 #pragma omp parallel for simd
 	for (size_t i = 0; i < c->count; i++)
-		bins[i] = (bin_along(&grid, 0, balls[i].x) * (int)grid.size[1] + bin_along(&grid, 1, balls[i].y)) * (int)grid.size[2] +
+		bins[i] = (bin_along(&grid, 0, balls[i].x) * (int)grid.size[1] + bin_along(&grid, 1, balls[i].y)) *
+				  (int)grid.size[2] +
 			  bin_along(&grid, 2, balls[i].z);
 	memset(p->heat, 0, bin_count(p));
 	for (size_t i = 0; i < c->count; i++)

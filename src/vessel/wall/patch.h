@@ -12,8 +12,8 @@ struct patch {
 	uint8_t *heat;    /* of each bin: scratch */
 
 	ARRAY(struct ball) balls;
-	ARRAY(uint32_t) cells;  /* what each ball is */
-	ARRAY(uint32_t) movers; /* the balls that are awake */
+	ARRAY(uint32_t) cells;   /* what each ball is */
+	ARRAY(uint32_t) movers;  /* the balls that are awake */
 	ARRAY(uint32_t) ball_of; /* for each cell of the wall that is in the patch; its bin while that is gathered */
 };
 

@@ -41,7 +41,9 @@ KERNEL struct balls gather_balls(const struct ball *balls, const uint32_t *indic
 {
 	const struct ball a = balls[indices[0]], b = balls[indices[1]], c = balls[indices[2]], d = balls[indices[3]];
 
-	return (struct balls){ { a.x, b.x, c.x, d.x }, { a.y, b.y, c.y, d.y }, { a.z, b.z, c.z, d.z }, { a.r, b.r, c.r, d.r } };
+	return (struct balls){
+		{ a.x, b.x, c.x, d.x }, { a.y, b.y, c.y, d.y }, { a.z, b.z, c.z, d.z }, { a.r, b.r, c.r, d.r }
+	};
 }
 #endif
 
@@ -56,7 +58,8 @@ static void sweep(const struct relaxation *shared)
 			struct balls moved = relax_lanes(&job, m, lane);
 
 			for (int k = 0; k < LANES && lane + k < m->count; k++)
-				job.to[m->self[lane + k]] = (struct ball){ moved.x[k], moved.y[k], moved.z[k], moved.r[k] };
+				job.to[m->self[lane + k]] =
+					(struct ball){ moved.x[k], moved.y[k], moved.z[k], moved.r[k] };
 		}
 	}
 }

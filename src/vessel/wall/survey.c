@@ -8,6 +8,8 @@ static const float EXPOSED_LOPSIDEDNESS = 1.5f;
 static const float STENT_CONTACT_WEIGHT = 0.1f * STENT_CONTACTS, OUTER_LAMINA_WEIGHT = 20;
 static const float GROWN = 1.26f, NEW_BOND_REACH = 2.5f;
 
+enum { PREFETCH = 4 };
+
 struct lane {
 	struct movers *batch;
 	int index, width;
@@ -57,14 +59,28 @@ static uint16_t add_bonds(const struct survey *s, struct lane *l, uint32_t cell)
 
 static bool is_partner(const struct bonds *b, uint32_t cell)
 {
-	int matches = 0;
+	typedef uint32_t four __attribute__((vector_size(16), aligned(4), may_alias));
+	const four *partners = (const four *)b->partner;
+	const four matches = (four)((partners[0] == cell) | (partners[1] == cell) | (partners[2] == cell));
 
-#pragma omp simd reduction(+ : matches)
-	for (int place = 0; place < MOST_BONDS; place++)
-		matches += b->partner[place] == cell;
-	return matches;
+	_Static_assert(MOST_BONDS == 12, "three vectors");
+	return matches[0] | matches[1] | matches[2] | matches[3];
 }
 
+static void add_contact(const struct survey *s, struct lane *l, struct ball me, uint32_t ball, bool restless)
+{
+	const struct ball other = s->patch->balls.items[ball];
+	const float per_distance = 1 / ball_distance(me, other);
+
+	l->contacts += s->cells->types[s->patch->cells.items[ball]] == CELL_OUTER_LAMINA ? OUTER_LAMINA_WEIGHT : 1;
+	l->towards[0] += (other.x - me.x) * per_distance;
+	l->towards[1] += (other.y - me.y) * per_distance;
+	l->towards[2] += (other.z - me.z) * per_distance;
+	if (restless)
+		__atomic_store_n(&s->woken[ball], 1, __ATOMIC_RELAXED);
+}
+
+/* The lists are sifted without branches, which could not be predicted. */
 static void add_near(const struct survey *s, struct lane *l, uint32_t ball)
 {
 	const struct patch *p = s->patch;
@@ -72,26 +88,23 @@ static void add_near(const struct survey *s, struct lane *l, uint32_t ball)
 	const uint32_t cell = p->cells.items[ball];
 	const float range = s->artery->model->contact_range, rest_radius = s->artery->model->cell_radius;
 	const float skin = SKIN * rest_radius, widest = me.r + GROWN * rest_radius;
-	const bool restless = s->cells->flags[cell] & CELL_RESTLESS;
-	uint32_t near[MOST_NEAR];
+	uint32_t near[MOST_NEAR], touching[MOST_NEAR], unbonded[MOST_NEAR];
 	const int count = patch_near(p, me, at_most(at_least(range * widest, widest + skin), p->bin_mm), near);
+	int touching_count = 0, unbonded_count = 0;
 
 	for (int k = 0; k < count; k++) {
 		const struct ball other = p->balls.items[near[k]];
-		const uint32_t other_cell = p->cells.items[near[k]];
 		const float distance = ball_distance(me, other), reach = me.r + other.r;
+		const bool bonded = is_partner(&s->cells->bonds[cell], p->cells.items[near[k]]);
 
-		if (distance <= range * reach && distance > 0) {
-			l->contacts += s->cells->types[other_cell] == CELL_OUTER_LAMINA ? OUTER_LAMINA_WEIGHT : 1;
-			l->towards[0] += (other.x - me.x) * (1 / distance);
-			l->towards[1] += (other.y - me.y) * (1 / distance);
-			l->towards[2] += (other.z - me.z) * (1 / distance);
-			if (restless)
-				__atomic_store_n(&s->woken[near[k]], 1, __ATOMIC_RELAXED);
-		}
-		if (distance < reach + skin && distance > 0 && !is_partner(&s->cells->bonds[cell], other_cell))
-			add_neighbour(l, near[k], 0);
+		touching[touching_count] = unbonded[unbonded_count] = near[k];
+		touching_count += (distance > 0) & (distance <= range * reach);
+		unbonded_count += (distance > 0) & (distance < reach + skin) & !bonded;
 	}
+	for (int k = 0; k < touching_count; k++)
+		add_contact(s, l, me, touching[k], s->cells->flags[cell] & CELL_RESTLESS);
+	for (int k = 0; k < unbonded_count; k++)
+		add_neighbour(l, unbonded[k], 0);
 }
 
 /* For one round, the stent is the plane that touches it nearest the cell. */
@@ -102,7 +115,9 @@ static void add_stent(const struct artery *a, struct lane *l, struct ball me)
 	struct vec normal = vec(0, 0, 0);
 
 	for (int axis = 0; axis < 3 && distance < 2 * me.r; axis++)
-		normal.at[axis] = artery_stent_distance(a, artery_straighten(a, vec_step(centre, nudge, vec_axis(axis)))) - distance;
+		normal.at[axis] =
+			artery_stent_distance(a, artery_straighten(a, vec_step(centre, nudge, vec_axis(axis)))) -
+			distance;
 	normal = vec_unit(normal);
 	for (int axis = 0; axis < 3; axis++)
 		l->batch->stent[axis][l->index] = normal.at[axis];
@@ -126,6 +141,13 @@ void survey_batch(const struct survey *s, size_t first, int count, struct movers
 		struct lane l = { .batch = batch, .index = i };
 		struct finding *found = &s->findings[first + i];
 
+		if (first + i + PREFETCH < s->patch->movers.count) {
+			const struct bonds *ahead =
+				&s->cells->bonds[s->patch->cells.items[s->patch->movers.items[first + i + PREFETCH]]];
+
+			__builtin_prefetch(ahead->partner);
+			__builtin_prefetch(&ahead->per_rest[MOST_BONDS - 1]);
+		}
 		found->broken = add_bonds(s, &l, s->patch->cells.items[batch->self[i]]);
 		add_near(s, &l, batch->self[i]);
 		add_stent(s->artery, &l, s->patch->balls.items[batch->self[i]]);
@@ -151,11 +173,13 @@ void survey_bond(struct cells *c, const struct patch *p, uint32_t cell)
 		int nearest = 0;
 
 		for (int k = 1; k < count; k++)
-			if (ball_distance(me, p->balls.items[near[k]]) < ball_distance(me, p->balls.items[near[nearest]]))
+			if (ball_distance(me, p->balls.items[near[k]]) <
+			    ball_distance(me, p->balls.items[near[nearest]]))
 				nearest = k;
 		const uint32_t other = p->cells.items[near[nearest]];
 		if (other != cell)
-			cells_bond(c, cell, other, at_least(ball_distance(me, c->balls[other]), me.r + c->balls[other].r));
+			cells_bond(c, cell, other,
+				   at_least(ball_distance(me, c->balls[other]), me.r + c->balls[other].r));
 		c->flags[other] |= CELL_AWAKE;
 		near[nearest] = near[--count];
 	}

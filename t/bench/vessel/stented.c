@@ -2,8 +2,8 @@
  * The stented tube of the published model, 2 mm wide and 16 mm long, at Reynolds number 98.5.
  *
  *	stented rate ACROSS		million fluid updates a second
- *	stented settle ACROSS MASK	steps and seconds until the wall shear stays within 1%, from a guess; then the steps
- *					after the wall has grown by 15 um.  The fluid goes to MASK, a byte for each node
+ *	stented settle ACROSS MASK	steps and seconds until the wall shear stays within 1%, from a guess; then the
+ *steps after the wall has grown by 15 um.  The fluid goes to MASK, a byte for each node
  */
 #include <stdlib.h>
 
@@ -64,7 +64,8 @@ static void print_rate(struct flow *f, int steps)
 	printf("%.0f\n", 1e-6 * steps * f->domain->fluid_count / best_s);
 }
 
-static double error_after(struct flow *f, const struct motion *start, int steps, const struct outcome *limit, double *seconds)
+static double error_after(struct flow *f, const struct motion *start, int steps, const struct outcome *limit,
+			  double *seconds)
 {
 	const double start_s = clock_s();
 	double error = 0, size = 0;
@@ -126,7 +127,9 @@ int main(int argc, char **argv)
 		print_rate(&f, 40);
 		return 0;
 	}
-	struct field mask = { .grid = d.level.grid, .name = "kinds", .type = FIELD_U8, .components = 1, .data = d.kinds };
+	struct field mask = {
+		.grid = d.level.grid, .name = "kinds", .type = FIELD_U8, .components = 1, .data = d.kinds
+	};
 	must(field_save(argv[3], &mask, 1, &e));
 	print_settling(&f, NULL, 1200, 100);
 	flow_close(&f);
