@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031,SC2154 # each test has its own SMALL, and run sets stderr
 load helpers
 
 SLOW=("${PLASMA[@]}" --velocity 0.0133 --dx 0.125)

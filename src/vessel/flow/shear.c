@@ -1,7 +1,7 @@
 /*
  * Near a wall point, the velocity is fitted by least squares to d (a + b d + c s + e t), where d is the distance from
  * the curved wall and s and t run along it.  The shear rate is a.  The pressure is fitted likewise, with a constant
- * term. Nothing is interpolated between nodes, so a parabola comes out exactly however the lattice lies.
+ * term.  Nothing is interpolated between nodes, so a parabola comes out exactly however the lattice lies.
  */
 #include "flow/shear.h"
 

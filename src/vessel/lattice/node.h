@@ -6,8 +6,8 @@
  *
  * so no other node is read.  The population at rest makes up for both terms, so that no mass leaks.
  *
- *  The including file says how lanes reach memory: it defines lane_set, lanes_of(),
- * load_kappa(), load_either(), store_where() and store_either().
+ * The including file says how lanes reach memory: it defines lane_set, lanes_of(), load_kappa(), load_either(),
+ * store_where() and store_either().
  */
 #pragma once
 
