@@ -8,7 +8,7 @@ ALL=(--set drug=1.5 --set flow_interval=12 --frames 1 --fields fields.nrrd --cel
 
 # grown ARG...: the neointima at the end, in percent.
 grown() {
-	restenosis "${TINY[@]}" "$@" | column neointima_percent | tail -1
+	restenosis "${TINY[@]}" --days 3 "$@" | column neointima_percent | tail -1
 }
 
 more() {
@@ -45,8 +45,9 @@ agrees() {
 @test "growth rises with depth and slower healing, and falls with drug and shear" {
 	usual=$(grown)
 	more "$usual" "$(grown --set depth=0.02)"
-	more "$usual" "$(grown --set early_cover=1)"
-	more "$(grown --set early_cover=1 --set arrest_shear=100)" "$(grown --set early_cover=1)"
+	healed=$(grown --set early_cover=1)
+	more "$usual" "$healed"
+	more "$(grown --set early_cover=1 --set arrest_shear=100)" "$healed"
 	more "$usual" "$(grown --set drug=50)"
 	[ "$usual" != "$(grown --seed 2)" ]
 }
