@@ -47,6 +47,18 @@ KERNEL void step_chunk(const struct sweep *job, struct chunk chunk, int odd)
 			node_step(place_of(job, chunk, lane, true), odd);
 }
 
+enum { CHUNKS_AHEAD = 5 };
+
+/* Nineteen streams with gaps in them are more than the hardware's prefetcher follows. */
+KERNEL void prefetch_chunk(const struct sweep *job, int64_t c, int odd)
+{
+	const struct chunk chunk = job->chunks[c < job->chunk_count ? c : 0];
+
+	UNROLLED
+	for (int i = 0; i < DIRECTIONS; i++)
+		__builtin_prefetch(job->f.slots + chunk.node + i * job->f.per_direction + odd * job->f.step[i], 1);
+}
+
 static void step(const struct sweep *shared, int odd)
 {
 #pragma omp parallel
@@ -54,11 +66,13 @@ static void step(const struct sweep *shared, int odd)
 		const struct sweep job = *shared;
 
 #pragma omp for schedule(static) nowait
-		for (int64_t c = 0; c < job.chunk_count; c++)
+		for (int64_t c = 0; c < job.chunk_count; c++) {
+			prefetch_chunk(&job, c + CHUNKS_AHEAD, odd);
 			if (odd)
 				step_chunk(&job, job.chunks[c], 1);
 			else
 				step_chunk(&job, job.chunks[c], 0);
+		}
 	}
 }
 

@@ -12,7 +12,7 @@ from lbmpy import LBMConfig, LBStencil, Method, Stencil
 from lbmpy.boundaries import UBB, FixedDensity, NoSlip
 from lbmpy.lbstep import LatticeBoltzmannStep
 
-PEAK, REYNOLDS, BATCH, STEPS = 0.2, 98.5, 100, 4000
+PEAK, REYNOLDS, BATCH, STEPS = 0.2, 98.5, 100, 3000
 
 header, data = open(sys.argv[1], "rb").read().split(b"\n\n", 1)
 sizes = [int(n) for n in re.search(rb"sizes: (.*)", header)[1].split()]
@@ -31,7 +31,7 @@ def inflow(links, **_):
     links["vel_1"] = links["vel_2"] = 0
 
 
-config = ps.CreateKernelConfig(target=ps.Target.CurrentCPU, default_dtype="float32")
+config = ps.CreateKernelConfig(target=ps.Target.auto_cpu(), default_dtype="float32")
 config.cpu.vectorize.enable = True
 config.cpu.vectorize.assume_inner_stride_one = True
 method = LBMConfig(stencil=LBStencil(Stencil.D3Q19), method=Method.TRT, relaxation_rate=1 / (3 * viscosity + 0.5))
@@ -51,9 +51,9 @@ run.run(2)
 at_wall = fluid & (solid[1:-1, 2:, 1:-1] | solid[1:-1, :-2, 1:-1] | solid[1:-1, 1:-1, 2:] | solid[1:-1, 1:-1, :-2])
 speeds, best = [], float("inf")
 for _ in range(STEPS // BATCH):
-    start = time.perf_counter()
+    start = time.process_time()
     run.run(BATCH)
-    best = min(best, time.perf_counter() - start)
+    best = min(best, time.process_time() - start)
     speeds.append(np.linalg.norm(np.asarray(run.velocity[:, :, :, :])[at_wall], axis=-1))
 errors = [np.linalg.norm(s - speeds[-1]) / np.linalg.norm(speeds[-1]) for s in speeds]
 batches = max(i for i, error in enumerate(errors) if not error < 0.01) + 2

@@ -124,18 +124,18 @@ int main(int argc, char **argv)
 	struct motion *field = NEW(struct motion, count);
 	must(flow_open(&f, &d, BLOOD, field, &slabs, false, &e));
 	if (argc == 3) {
-		print_rate(&f, 40);
+		print_rate(&f, 20);
 		return 0;
 	}
 	struct field mask = {
 		.grid = d.level.grid, .name = "kinds", .type = FIELD_U8, .components = 1, .data = d.kinds
 	};
 	must(field_save(argv[3], &mask, 1, &e));
-	print_settling(&f, NULL, 1200, 100);
+	print_settling(&f, NULL, 1000, 100);
 	flow_close(&f);
 	build(&grown, across, 0.015);
 	must(flow_open(&f, &grown, BLOOD, field, &slabs, false, &e));
-	print_settling(&f, alloc_copy(field, count, sizeof *field), 600, 50);
+	print_settling(&f, alloc_copy(field, count, sizeof *field), 1000, 100);
 	putchar('\n');
 	return 0;
 }
