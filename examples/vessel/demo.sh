@@ -9,6 +9,5 @@ echo 'Two weeks in a small stented artery:'
 restenosis --preset small --days 14 --fields stent.nrrd --frames 1
 
 command -v fieldplot >/dev/null || exit 0
-fieldplot stenosis.nrrd --view slice --title 'A jet through a stenosis' -o jet.png
-fieldplot stent.nrrd --fps 3 --title '0 lumen, 1 wall, 2 neointima, 3 stent' -o growth.gif
-fieldplot stent.nrrd --field wss --view surface --frame 1 --title 'Wall shear in the stent' -o shear.png
+fieldplot stenosis.nrrd --field velocity --view slice --title 'A jet through a stenosis' -o jet.png
+fieldplot stent.nrrd --field tissue --fps 3 --title '0 lumen, 1 wall, 2 neointima, 3 stent' -o growth.gif
