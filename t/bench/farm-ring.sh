@@ -32,12 +32,12 @@ sleeps() {
 
 small() {
 	for name in a b c d; do ringrun start ring --name $name -j2 & done
-	sleeps "200 tasks, 4 x 2 slots" 4 8 200 0.1 8
+	sleeps "200 tasks, 4 x 2 slots" 4 8 200 0.25 8
 }
 
 large() {
 	for name in $(seq 60); do ringrun start ring --name "$name" -j4 & done
-	sleeps "8192 tasks, 60 x 4 slots" 60 240 8192 0.5 4
+	sleeps "8192 tasks, 60 x 4 slots" 60 240 8192 0.5 3
 }
 
 # two_sites LABEL NAME...: the first half of the names is at one site.  Names give the order of the ring.

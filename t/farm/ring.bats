@@ -106,7 +106,7 @@ load network
 	grep -q 'fails its checksum; what follows is dropped' err
 }
 
-@test "both sides of a partition carry on, and agree when it heals" {
+@test "the Langford count is exact on both sides of a partition that heals" {
 	needs ip nsenter
 	unshare --net ip link add near type veth peer name far 2>/dev/null || skip "we may not make network namespaces"
 	scenario() {
