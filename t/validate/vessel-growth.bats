@@ -3,7 +3,7 @@
 load ../vessel/helpers
 
 # The default artery takes minutes, so unless FULL is set, one repeat of its stent stands in, on a coarser lattice.
-@test "the default artery has the pigs' neointima on days 14 and 28" {
+@test "the default stent and wall give the pigs' neointima on days 14 and 28" {
 	short=(--set length=2.2 --set stent_length=1 --set bend=6 --set dx=0.05 --set flow_interval=96)
 	[ -z "${FULL:-}" ] || short=()
 	restenosis --days 28 "${short[@]}" >table

@@ -81,6 +81,11 @@ SMALL=(--stenosis '2,5,30,2,2' --tilt 20 --dx 0.19 --flow 0.1 --steps 60)
 	[ ! -e flow.vti ]
 }
 
+@test "a flow that runs away slowly is refused too" {
+	run -1 lbflow --stenosis 2,6,50,2,2 --tilt 3 --dx 0.14 --velocity 0.4
+	[[ $output == *"needs a finer one"* ]]
+}
+
 @test "bad geometry and conditions are refused by their cause" {
 	tube -v caps=1 >tube.stl
 	head -c 3000 tube.stl >short.stl

@@ -9,6 +9,9 @@
 
 static const double BEST_TOP_SPEED = 0.2, MOST_VISCOSITY = 0.4;
 static const double BACK_OFF = 0.6;
+
+/* A flow that speeds up beyond this Reynolds number for each node is running away, however slowly. */
+static const double MOST_NODE_REYNOLDS = 200;
 enum { MOST_BACK_OFFS = 3, WATCHED_POINTS = 2000, HISTORY = 4 };
 
 struct watch {
@@ -110,10 +113,11 @@ static int settle(struct flow *f, struct watch *w, double tolerance, int64_t mos
 		if (flow_advance(f, batch, 1, 1, e) < 0)
 			return -1;
 		progress_add(batch);
-		if (isinf(f->top_speed)) {
+		if (f->top_speed > MOST_NODE_REYNOLDS * flow_lattice_viscosity(f, f->speed_unit_m_s)) {
+			flow_guess(f);
+			speed_m_s = flow_expected_speed_m_s(f);
 			if (back_offs++ == MOST_BACK_OFFS)
 				return flow_too_coarse(f, speed_m_s, e);
-			flow_guess(f);
 			restart(f, w, speed_m_s, top_speed *= BACK_OFF);
 		} else if (f->top_speed > 1.25 * top_speed) {
 			restart(f, w, speed_m_s = f->top_speed * f->speed_unit_m_s, top_speed);
