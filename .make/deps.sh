@@ -16,3 +16,11 @@ sudo=
 $sudo apt-get update -qq
 # shellcheck disable=SC2086 # a list of words
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+
+# The tests start private daemons, so the services of what was installed just now are not wanted.
+[ -d /run/systemd/system ] || exit 0
+for package in $missing; do
+	case $package in
+	munge | slurmctld | slurmd) $sudo systemctl disable --now "$package" ;;
+	esac
+done
