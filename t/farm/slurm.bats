@@ -114,3 +114,22 @@ load network
 	}
 	on_slurm
 }
+
+@test "the job script of citysim runs" {
+	needs MPI citynet citypop citysim
+	scenario() {
+		"$TOP/examples/city/town.sh" | citynet -o net.xml.gz
+		citypop -n 20 net.xml.gz -o people.xml
+		cat >config.xml <<-'END'
+			<config>
+			<module name="network"><param name="inputNetworkFile" value="net.xml.gz"/></module>
+			<module name="plans"><param name="inputPlansFile" value="people.xml"/></module>
+			</config>
+		END
+		sbatch --ntasks=1 --cpus-per-task=1 "$TOP/examples/city/city.sbatch" config.xml
+		soon queue_holds 0
+		tail ./*.out
+		has_lines 51 days.tsv
+	}
+	on_slurm
+}
