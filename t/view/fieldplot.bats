@@ -75,3 +75,11 @@ same_picture() {
 	[[ $output == *"outside the field along z" ]]
 	[ ! -e out.png ]
 }
+
+@test "of several quantities in one file, the first is shown" {
+	ramp 'content: speed' >both.nrrd
+	fieldplot -o first.png both.nrrd
+	ramp 'content: shear' >>both.nrrd
+	fieldplot -o shown.png both.nrrd
+	cmp first.png shown.png
+}

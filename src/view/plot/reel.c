@@ -81,11 +81,12 @@ static int take(struct reel *r, struct nrrd *in, const struct field *f, const st
 	return status;
 }
 
-static int consider(struct reel *r, struct nrrd *in, const struct field *f, const struct selection *s,
+static int consider(struct reel *r, struct nrrd *in, const struct field *f, bool opens_file, const struct selection *s,
 		    const struct camera *camera, struct error *e)
 {
-	/* Programs that derive one frame from another name each differently, so only dated frames are told apart. */
-	const char *wanted = s->name ? s->name : r->started && *f->time_unit ? r->field.name : f->name;
+	/* Frames of no date may be named after their file, or like "crop(v)" after how they were derived. */
+	bool names_quantity = *f->time_unit || (!opens_file && !strchr(f->name, '('));
+	const char *wanted = s->name ? s->name : r->started && names_quantity ? r->field.name : f->name;
 
 	if (strcmp(f->name, wanted) != 0)
 		return 0;
@@ -106,8 +107,8 @@ int reel_add(struct reel *r, const char *path, const struct selection *s, const 
 	struct field f;
 	int status = in ? 0 : -1;
 
-	while (status == 0 && (status = nrrd_next(in, &f, e)) > 0)
-		status = consider(r, in, &f, s, camera, e);
+	for (bool first = true; status == 0 && (status = nrrd_next(in, &f, e)) > 0; first = false)
+		status = consider(r, in, &f, first, s, camera, e);
 	nrrd_close(in);
 	return status;
 }
