@@ -106,3 +106,9 @@ agrees() {
 	run -1 restenosis --set length=200 --set radius=5 --set thickness=2 --set bend=0 --set dx=0.2
 	[[ $output == *"the limit is"* ]]
 }
+
+@test "an artery that narrows past what the flow allows keeps its table" {
+	run -1 restenosis "${TINY[@]}" --days 30 --set healing=1000 --set depth=0.15 -o table
+	[[ $output == *"restenosis: hour "* ]]
+	[ "$(column day <table | head -n 2 | paste -s)" = $'0\t1' ]
+}

@@ -79,6 +79,16 @@ static int save_if_due(struct course *c, double *last_s, struct error *e)
 	return 0;
 }
 
+/* An artery that closes is a finding, so the days up to then are kept. */
+static int end_early(const struct course *c, struct error *e)
+{
+	struct error saving;
+
+	if (rank_self() == 0 && report_tables(c, &saving) < 0)
+		cli_note("%s", saving.text);
+	return error_prefix(e, "hour %lld", (long long)c->hour);
+}
+
 static int grow(struct course *c, struct error *e)
 {
 	struct surroundings s = { &c->artery, &c->lumen, &c->drug, .seed = c->options->seed };
@@ -93,7 +103,7 @@ static int grow(struct course *c, struct error *e)
 		s.hour = ++c->hour;
 		rules_apply(&c->cells, &s);
 		if (mechanics_round(&c->mechanics, &c->cells, e) < 0 || take_stock(c, e) < 0)
-			return error_prefix(e, "hour %lld", (long long)c->hour);
+			return end_early(c, e);
 		progress_add(1);
 	}
 	progress_end();

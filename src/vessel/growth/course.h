@@ -28,6 +28,7 @@ int course_run(const struct course_options *, struct error *e);
 /* report.c: today's rows; today's cells and fields; and the files that are written at the end. */
 void report_day(struct course *);
 int report_pictures(struct course *, const struct flow *, struct error *e);
+int report_tables(const struct course *, struct error *e);
 int report_finish(struct course *, struct error *e);
 
 /* saved.c.  Loading returns 1, or 0 if there is no checkpoint yet, or -1. */

@@ -151,6 +151,15 @@ static int save_mask(const struct course *c, struct error *e)
 	return status;
 }
 
+int report_tables(const struct course *c, struct error *e)
+{
+	const struct course_options *o = c->options;
+
+	if (!output_is_stdout(o->table) && text_save(o->table, c->table.data, e) < 0)
+		return -1;
+	return o->slices ? text_save(o->slices, c->slices.data, e) : 0;
+}
+
 int report_finish(struct course *c, struct error *e)
 {
 	const struct course_options *o = c->options;
@@ -160,8 +169,7 @@ int report_finish(struct course *c, struct error *e)
 		return -1;
 	if (rank_self() != 0)
 		return 0;
-	if ((!output_is_stdout(o->table) && text_save(o->table, c->table.data, e) < 0) ||
-	    (o->slices && text_save(o->slices, c->slices.data, e) < 0))
+	if (report_tables(c, e) < 0)
 		return -1;
 	return o->mask ? save_mask(c, e) : 0;
 }
