@@ -32,6 +32,7 @@ LINTED_SH = $(shell find $(LINTED) -type f \( -name '*.sh' -o -name '*.ba[st][hs
 lint:
 	$(Q)clang-format --dry-run -Werror $(LINTED_C)
 	$(Q)shellcheck -x $(or $(LINTED_SH),t/run.sh)
+	$(Q)find $(LINTED) -name '*.py' -exec pyflakes3 {} +
 	@$(MAKE) B=$(B)/lint BIN=$(B)/lint/bin CUDA=0 CFLAGS=-O2 CHECK_FLAGS=-Werror TIDY='clang-tidy --quiet' lint-build
 
 lint-build: $(PAGES) $(SHIM_TOOLS) $(call objects,$(filter-out %_mpi.c,$(filter %.c,$(LINTED_C))))
